@@ -1,0 +1,14 @@
+find_package(TBB REQUIRED)
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS logic/*.cpp model/*.cpp methods/*.cpp)
+add_library(lpf_filters STATIC ${sources})
+add_library(lpf::filters ALIAS lpf_filters)
+target_compile_features(lpf_filters PUBLIC cxx_std_20)
+target_include_directories(lpf_filters PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(lpf_filters SYSTEM PUBLIC $<BUILD_INTERFACE:${RANDOM123_INCLUDE_DIR}>)
+target_link_libraries(lpf_filters PUBLIC TBB::tbb absl::flat_hash_map absl::flat_hash_set fmt::fmt
+                                  PRIVATE hwy::hwy)

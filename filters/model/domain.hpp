@@ -1,0 +1,116 @@
+// A planning domain as it was read: first-order, with names resolved to indices and in lower case.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "filters/model/source.hpp"
+
+namespace lpf {
+
+using Object = std::uint32_t;
+using Type = std::uint32_t;  // 0 is `object`
+
+// Names in order of first appearance.
+class Names {
+ public:
+  std::uint32_t add(std::string_view name) {
+    const auto [entry, added] = indices_.try_emplace(name, static_cast<std::uint32_t>(names_.size()));
+    if (added) names_.emplace_back(name);
+    return entry->second;
+  }
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
+    const auto entry = indices_.find(name);
+    return entry == indices_.end() ? std::nullopt : std::optional(entry->second);
+  }
+  const std::string& operator[](std::uint32_t index) const { return names_[index]; }
+  [[nodiscard]] const std::vector<std::string>& all() const { return names_; }
+  [[nodiscard]] std::size_t size() const { return names_.size(); }
+
+ private:
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>{}(name); }
+  };
+  std::vector<std::string> names_;
+  absl::flat_hash_map<std::string, std::uint32_t, Hash, std::equal_to<>> indices_;
+};
+
+// An object, or the slot in which a variable's binding is kept.
+struct Term {
+  bool variable = false;
+  std::uint32_t index = 0;
+};
+
+struct Variable {
+  std::string name;
+  std::uint32_t slot = 0;
+  std::vector<Type> types;  // several after `either`
+};
+
+struct Condition {
+  enum class Kind { atom, equal, negation, conjunction, disjunction, forall, exists, exactly };
+  Kind kind = Kind::conjunction;  // of no parts: true
+  std::uint32_t index = 0;        // the predicate, or the count of `exactly`
+  std::vector<Term> terms;
+  std::vector<Variable> variables;
+  std::vector<Condition> parts;
+};
+
+struct Effect {
+  enum class Kind { add, remove, all, when, forall, choice, call };
+  Kind kind = Kind::all;    // of no parts: nothing happens
+  std::uint32_t index = 0;  // the predicate, or the action that `do` calls
+  std::vector<Term> terms;
+  Condition condition;
+  std::vector<Variable> variables;
+  std::vector<Effect> parts;
+  std::vector<double> chances;  // of a choice's parts; mass that is missing does nothing
+};
+
+struct Sensor {
+  Condition condition;
+  double accuracy = 1;
+};
+
+struct Action {
+  std::vector<Variable> parameters;  // in slots 0, 1, ...
+  Condition precondition;
+  Effect effect;
+  Effect observation;  // PO-PPDDL: sets observation atoms from the state after the effect
+  std::vector<Sensor> sensors;
+};
+
+struct Predicate {
+  std::vector<Variable> parameters;
+  bool changed = false;      // by some effect
+  bool observation = false;  // declared under :observations
+};
+
+// The names that a formula can use. A problem adds its objects and types to its domain's.
+struct Vocabulary {
+  Names type_names;
+  std::vector<std::vector<Type>> supertypes;
+  Names object_names;
+  std::vector<std::vector<Type>> object_types;  // empty while an object is used but not yet declared
+};
+
+struct Domain {
+  std::string name;
+  std::string file;
+  Vocabulary vocabulary;
+  Names predicate_names;
+  std::vector<Predicate> predicates;
+  Names action_names;
+  std::vector<Action> actions;
+  std::vector<Condition> constraints;
+  // Objects that actions name and that the problem has to declare.
+  std::vector<std::pair<Object, Place>> borrowed_objects;
+};
+
+}  // namespace lpf

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+# One program for each folder of tests, so that a change relinks little.
+function(lpf_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock_main)
+  target_compile_definitions(${folder}_tests PRIVATE LPF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # The time goes into the library, so optimising the tests would only slow the build.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
