@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(lpf VERSION 0.1.0 DESCRIPTION "Belief tracking by logical particle filtering" LANGUAGES C CXX)
 
 option(LPF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LPF_TEXT "Build the commands that read English; they need link-grammar and WordNet" ON)
 option(LPF_WERROR "Treat compiler warnings as errors" OFF)
 set(LPF_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -28,6 +29,9 @@ if(LPF_SANITIZE)
 endif()
 
 add_subdirectory(filters)
+if(LPF_TEXT)
+  add_subdirectory(filters/text)
+endif()
 add_subdirectory(runner)
 if(LPF_TESTS)
   enable_testing()

@@ -13,3 +13,7 @@ function(lpf_add_tests folder)
   target_compile_options(${folder}_tests PRIVATE -O0)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
+
+if(LPF_TEXT)
+  lpf_add_tests(text lpf_text)
+endif()
