@@ -150,7 +150,11 @@ void ClauseBuilder::subject(Opening& opening) {
   if (among(head.head, "him them me us")) faults_ += 1;
   // After an inverted "is", what follows the subject is the predicate.
   if (!opening.auxiliaries.empty() && opening.auxiliaries[0]->lemma == "be") return;
-  const auto verb_later = [&] {
+  // "The cake baked by Ann is on the table": a participle, with the main verb still to come.
+  const auto reduced = [&] {
+    const bool participle = peek().word != peek().lemma && !peek().word.ends_with('s');
+    if (question_ || opening.nested || head.kind != Phrase::Kind::common) return false;
+    if (!participle || takes_clause(peek().lemma) || at(Kind::phrase, 1)) return false;
     for (std::size_t i = past_adverbs(0) + 1; !at(Kind::end, i); ++i) {
       if (at(Kind::verb, i) || at(Kind::auxiliary, i)) return !at_participle(i) && !at_clause(i - 1);
       if (!at(Kind::phrase, i) && !at(Kind::preposition, i) && !at(Kind::adverb, i)) return false;
@@ -189,10 +193,7 @@ void ClauseBuilder::subject(Opening& opening) {
         faults_ += 0.4;
         relative(head, -2, true);
       }
-    } else if (opening.auxiliaries.empty() && at(Kind::verb, comma) &&
-               (at_participle(comma) ||
-                (!question_ && among(peek().word.substr(peek().word.size() - 1), "d n") &&
-                 peek().word != peek().lemma && !takes_clause(peek().lemma) && verb_later()))) {
+    } else if (opening.auxiliaries.empty() && at(Kind::verb, comma) && (at_participle(comma) || reduced())) {
       at_ += comma;
       faults_ += 0.3;
       dependent(-2, "relative", {head}, true);
