@@ -6,8 +6,6 @@
 //   Formula open_after = formulas.either(formulas.atom(open), opens);
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <compare>
 #include <cstdint>
 #include <span>
@@ -64,6 +62,12 @@ class Formulas {
     return {parts_.data() + node(conjunction).first, node(conjunction).second};
   }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+
+  // Every node that the roots depend on, not negated, in an order of evaluation.
+  [[nodiscard]] std::vector<Formula> cone(std::span<const Formula> roots) const;
+
+  // Formulas that all hold just where this one does, split as finely as nested conjunctions allow.
+  [[nodiscard]] std::vector<Formula> conjuncts(Formula formula) const;
 
  private:
   Formula intern(Node node, std::span<const Formula> parts);

@@ -19,7 +19,7 @@ namespace lpf {
 class Random {
  public:
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0, std::uint64_t substream = 0)
-      : state_(philox4x64({{stream, substream, 0, 0}}, {{seed, 0}})) {}
+      : state_(philox4x64_R(philox4x64_rounds, {{stream, substream, 0, 0}}, {{seed, 0}})) {}
 
   std::uint64_t bits() {
     auto& s = state_.v;

@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LINK_GRAMMAR REQUIRED IMPORTED_TARGET link-grammar)
+find_package(absl REQUIRED)
 find_package(pugixml REQUIRED)
 find_path(LPF_WORDNET_DIR data.verb PATHS /usr/share/wordnet /usr/local/share/wordnet REQUIRED
           DOC "The folder of WordNet 3.0's database files")

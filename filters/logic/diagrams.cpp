@@ -1,0 +1,264 @@
+#include "filters/logic/diagrams.hpp"
+
+#include <algorithm>
+
+#include "filters/logic/errors.hpp"
+
+namespace lpf {
+namespace {
+
+enum Operation : std::uint32_t { counting = 1, appending, first_weighing };
+
+// Keeps the recursion well inside a worker thread's stack.
+void check_depth(int depth) {
+  if (depth > 5000) throw Exhausted(Resource::memory, "a formula ties over 5000 unknowns together");
+}
+
+double halve(std::span<const double> chances, std::vector<std::array<double, 2>>& tree) {
+  if (chances.size() == 1) return chances[0];
+  const std::size_t position = tree.size();
+  tree.emplace_back();
+  const double low = halve(chances.first(chances.size() / 2), tree);
+  const double high = halve(chances.subspan(chances.size() / 2), tree);
+  tree[position] =
+      low + high > 0 ? std::array{low / (low + high), high / (low + high)} : std::array{1.0, 0.0};
+  return low + high;
+}
+
+}  // namespace
+
+std::vector<std::array<double, 2>> halving_tree(std::span<const double> chances) {
+  std::vector<std::array<double, 2>> tree;
+  halve(chances, tree);
+  return tree;
+}
+
+Draw Diagrams::add_draw(std::span<const double> chances) {
+  return set_draw(latent_count(), chances);
+}
+
+Draw Diagrams::set_draw(std::uint32_t first, std::span<const double> chances) {
+  priors_.resize(std::max(priors_.size(), first + chances.size() - 1));
+  std::uint32_t latent = first;
+  for (const auto& [low, high] : halving_tree(chances)) priors_[latent++] = {Weight(low), Weight(high)};
+  return {first, static_cast<std::uint32_t>(chances.size())};
+}
+
+void Diagrams::keep(const Knowledge& knowledge) {
+  for (const Component& component : knowledge) branches_.mark(component.posterior);
+}
+
+void Diagrams::collect(bool must_grow, const Limits& limits) {
+  // Collecting empties the caches, so while memory is no concern the tables grow instead.
+  const std::size_t small = std::min<std::size_t>(1 << 16, limits.memory / 1024);
+  limits.check_memory(3.0 * static_cast<double>(tests_.bytes() + branches_.bytes()));
+  tests_.sweep(must_grow, small);
+  branches_.sweep(must_grow, small);
+}
+
+void LatentDraw::follow(const Component& component) {
+  for (std::uint32_t node = component.posterior; node > 1;) {
+    const Diagrams::Branch& branch = diagrams_.branches_[node];
+    const bool high = branch.low == 0 || random_.uniform() < branch.chances[1].value();
+    path_.emplace_back(branch.latent, high);
+    node = high ? branch.high : branch.low;
+  }
+}
+
+std::uint32_t LatentDraw::value(Draw draw) {
+  std::uint32_t from = 0;
+  while (draw.values > 1) {
+    // A latent that the path skipped still has its prior.
+    const auto* const set = std::ranges::lower_bound(path_, std::pair(draw.first, false));
+    const bool high = set != path_.end() && set->first == draw.first
+                          ? set->second
+                          : random_.uniform() < diagrams_.priors_[draw.first][1].value();
+    const std::uint32_t half = draw.values / 2;
+    from += high ? half : 0;
+    draw = high ? Draw{draw.first + half, draw.values - half} : Draw{draw.first + 1, half};
+  }
+  return from;
+}
+
+// The two cofactors of a posterior and a formula, on the first latent that either tests.
+struct Reasoner::Split {
+  std::uint32_t latent;
+  std::array<std::uint32_t, 2> posteriors;
+  std::array<Diagram, 2> formulas;
+  const std::array<Weight, 2>& chances;
+};
+
+Reasoner::Reasoner(Diagrams& diagrams) : diagrams_(&diagrams) {
+  restart();
+}
+
+void Reasoner::restart() {
+  test_range_ = branch_range_ = {};
+  const std::size_t nodes = std::max(diagrams_->tests_.capacity(), diagrams_->branches_.capacity());
+  selections_.assign(std::min<std::size_t>(nodes, 1 << 22), {});
+  weighings_.resize(std::min<std::size_t>(nodes, 1 << 21));
+  forget();
+}
+
+void Reasoner::forget() {
+  std::ranges::fill(weighings_, Weighing{});
+  likelihoods_.clear();
+}
+
+Diagram Reasoner::test(std::uint32_t latent, Diagram low, Diagram high) {
+  if (low == high) return low;
+  auto& tests = diagrams_->tests_;
+  return tests.intern({latent, low, high, std::max({latent, tests[low].last, tests[high].last})},
+                      test_range_);
+}
+
+Diagram Reasoner::outcome(Draw draw, std::uint32_t value) {
+  if (draw.values == 1) return 1;
+  const std::uint32_t half = draw.values / 2;
+  if (value < half) return test(draw.first, outcome({draw.first + 1, half}, value), 0);
+  return test(draw.first, 0, outcome({draw.first + half, draw.values - half}, value - half));
+}
+
+Diagram Reasoner::select_below(Diagram condition, Diagram yes, Diagram no, int depth) {
+  if (condition < 2) return condition == 1 ? yes : no;
+  if (yes == condition) yes = 1;
+  if (no == condition) no = 0;
+  if (yes == no) return yes;
+  if (yes == 1 && no == 0) return condition;
+  Selection& entry = selections_[mix(mix(no, pack(condition, yes) * 31), 0) & (selections_.size() - 1)];
+  if (entry.test == condition && entry.yes == yes && entry.no == no) return entry.result;
+  check_depth(depth);
+  const Diagrams::Test c = diagrams_->tests_[condition];
+  const Diagrams::Test y = diagrams_->tests_[yes];
+  const Diagrams::Test n = diagrams_->tests_[no];
+  const std::uint32_t latent = std::min({c.latent, y.latent, n.latent});
+  const Diagram low = select_below(c.latent == latent ? c.low : condition, y.latent == latent ? y.low : yes,
+                                   n.latent == latent ? n.low : no, depth + 1);
+  const Diagram high =
+      select_below(c.latent == latent ? c.high : condition, y.latent == latent ? y.high : yes,
+                   n.latent == latent ? n.high : no, depth + 1);
+  const Diagram result = test(latent, low, high);
+  entry = {condition, yes, no, result};
+  return result;
+}
+
+Reasoner::Split Reasoner::split(std::uint32_t posterior, Diagram formula, int depth) const {
+  check_depth(depth);
+  const Diagrams::Branch& branch = diagrams_->branches_[posterior];
+  const Diagrams::Test& node = diagrams_->tests_[formula];
+  const std::uint32_t latent = std::min(branch.latent, node.latent);
+  return {latent,
+          branch.latent == latent ? std::array{branch.low, branch.high} : std::array{posterior, posterior},
+          node.latent == latent ? std::array{node.low, node.high} : std::array{formula, formula},
+          branch.latent == latent ? branch.chances : diagrams_->priors_[latent]};
+}
+
+Reasoner::Weighing& Reasoner::cached(std::uint32_t posterior, std::uint32_t formula,
+                                     std::uint32_t operation) {
+  return weighings_[mix(mix(operation, pack(posterior, formula) * 31), 0) & (weighings_.size() - 1)];
+}
+
+Weight Reasoner::count(std::uint32_t posterior, Diagram formula, int depth) {
+  if (posterior == 0 || formula == 0) return {};
+  if (formula == 1) return Weight(1);
+  Weighing& entry = cached(posterior, formula, counting);
+  if (entry.posterior == posterior && entry.formula == formula && entry.operation == counting)
+    return entry.total;
+  const Split parts = split(posterior, formula, depth);
+  const Weight total = parts.chances[0] * count(parts.posteriors[0], parts.formulas[0], depth + 1) +
+                       parts.chances[1] * count(parts.posteriors[1], parts.formulas[1], depth + 1);
+  entry = {posterior, formula, counting, 0, total};
+  return total;
+}
+
+Reasoner::Weighed Reasoner::weigh_below(std::uint32_t posterior, Diagram formula, int depth) {
+  if (posterior == 0) return {};
+  if (formula < 2) return {likelihood_[formula].zero() ? 0 : posterior, likelihood_[formula]};
+  Weighing& entry = cached(posterior, formula, operation_);
+  if (entry.posterior == posterior && entry.formula == formula && entry.operation == operation_) {
+    return {entry.result, entry.total};
+  }
+  const Split parts = split(posterior, formula, depth);
+  const auto side = [&](int bit) {
+    return parts.chances[bit].zero() ? Weighed{}
+                                     : weigh_below(parts.posteriors[bit], parts.formulas[bit], depth + 1);
+  };
+  const Weighed low = side(0);
+  const Weighed high = side(1);
+  const Weight low_mass = parts.chances[0] * low.total;
+  const Weight high_mass = parts.chances[1] * high.total;
+  Weighed result{0, low_mass + high_mass};
+  if (!result.total.zero()) {
+    Diagrams::Branch branch{parts.latent, low.posterior, high.posterior, parts.chances};
+    // Evidence that is as likely on both sides says nothing here; keeping the digits keeps the sharing.
+    if (low.total == high.total) {
+      result.total = low.total;
+    } else {
+      branch.chances = {low_mass / result.total, high_mass / result.total};
+    }
+    const bool as_prior = branch.low == branch.high && branch.chances == diagrams_->priors_[parts.latent];
+    result.posterior = as_prior ? branch.low : diagrams_->branches_.intern(branch, branch_range_);
+  }
+  entry = {posterior, formula, operation_, result.posterior, result.total};
+  return result;
+}
+
+std::uint32_t Reasoner::append(std::uint32_t front, std::uint32_t back, int depth) {
+  if (front < 2) return front == 1 ? back : 0;
+  Weighing& entry = cached(front, back, appending);
+  if (entry.posterior == front && entry.formula == back && entry.operation == appending) return entry.result;
+  check_depth(depth);
+  Diagrams::Branch branch = diagrams_->branches_[front];
+  branch.low = append(branch.low, back, depth + 1);
+  branch.high = append(branch.high, back, depth + 1);
+  const std::uint32_t result = diagrams_->branches_.intern(branch, branch_range_);
+  entry = {front, back, appending, result, {}};
+  return result;
+}
+
+std::span<const Component> Reasoner::overlapping(const Knowledge& knowledge, Diagram formula) const {
+  const Diagrams::Test& node = diagrams_->tests_[formula];
+  const auto* from = std::ranges::lower_bound(knowledge, node.latent, {}, &Component::last);
+  return {from, std::ranges::upper_bound(from, knowledge.end(), node.last, {}, &Component::first)};
+}
+
+Component Reasoner::join(std::span<const Component> components, Diagram formula) {
+  const Diagrams::Test& node = diagrams_->tests_[formula];
+  if (components.empty()) return {node.latent, node.last, 1};
+  Component joined{std::min(node.latent, components.front().first),
+                   std::max(node.last, components.back().last), components.back().posterior};
+  for (std::size_t i = components.size() - 1; i-- > 0;) {
+    joined.posterior = append(components[i].posterior, joined.posterior, 0);
+  }
+  return joined;
+}
+
+Weight Reasoner::probability(const Knowledge& knowledge, Diagram formula) {
+  if (formula < 2) return Weight(formula);
+  return count(join(overlapping(knowledge, formula), formula).posterior, formula, 0);
+}
+
+Weight Reasoner::weigh(Knowledge& knowledge, Diagram formula, double if_true, double if_false) {
+  if (formula < 2) return Weight(formula == 1 ? if_true : if_false);
+  if (likelihoods_.size() > 64) forget();
+  const std::array pair{if_false, if_true};
+  operation_ = first_weighing + (std::ranges::find(likelihoods_, pair) - likelihoods_.begin());
+  if (operation_ == first_weighing + likelihoods_.size()) likelihoods_.push_back(pair);
+  likelihood_ = {Weight(if_false), Weight(if_true)};
+
+  const std::span<const Component> touched = overlapping(knowledge, formula);
+  Component joined = join(touched, formula);
+  const Weighed weighed = weigh_below(joined.posterior, formula, 0);
+  if (weighed.total.zero()) return {};
+  joined.posterior = weighed.posterior;
+  auto* const place = knowledge.begin() + (touched.data() - knowledge.data());
+  if (touched.empty()) {
+    knowledge.insert(place, joined);
+  } else {
+    *place = joined;
+    knowledge.erase(place + 1, place + touched.size());
+  }
+  return weighed.total;
+}
+
+}  // namespace lpf

@@ -1,0 +1,170 @@
+// Formulas over latents, and exact weighted counting.
+//
+// A latent is an independent weighted bit; a many-valued choice is a small tree of them. A formula
+// over latents is an ordered decision diagram, so equal formulas are one node. What has been learnt
+// about the latents is a Knowledge: independent components, each a diagram whose branches carry
+// posterior probabilities.
+//
+//   Diagrams diagrams;
+//   const Draw draw = diagrams.add_draw(chances);
+//   Reasoner reasoner(diagrams);
+//   Knowledge knowledge;
+//   reasoner.weigh(knowledge, reasoner.outcome(draw, 1), 0, 1);  // it was not the second
+//   Weight first = reasoner.probability(knowledge, reasoner.outcome(draw, 0));
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "filters/logic/hash.hpp"
+#include "filters/logic/limits.hpp"
+#include "filters/logic/node_table.hpp"
+#include "filters/logic/random.hpp"
+#include "filters/logic/weight.hpp"
+
+namespace lpf {
+
+// 0 is false and 1 is true.
+using Diagram = std::uint32_t;
+
+// A choice among `values`, made by the latents first, first + 1, ... in preorder of a halving tree.
+struct Draw {
+  std::uint32_t first = 0;
+  std::uint32_t values = 1;
+};
+
+// The chances of the low and high branch of each latent in such a tree.
+std::vector<std::array<double, 2>> halving_tree(std::span<const double> chances);
+
+// The posterior over a run of latents that no other component overlaps.
+struct Component {
+  std::uint32_t first;
+  std::uint32_t last;
+  std::uint32_t posterior;
+};
+
+// Sorted. Latents that no component covers still have their prior.
+using Knowledge = absl::InlinedVector<Component, 2>;
+
+// The nodes, shared by all threads.
+class Diagrams {
+ public:
+  // Latents are tested in the order in which they are added.
+  Draw add_draw(std::span<const double> chances);
+  // Gives other chances to latents that exist, or that follow at once. Reasoners must forget().
+  Draw set_draw(std::uint32_t first, std::span<const double> chances);
+  [[nodiscard]] std::uint32_t latent_count() const { return priors_.size(); }
+
+  // After TableFull: keep() all that is in use, collect(), and have each Reasoner restart().
+  void keep(Diagram diagram) { tests_.mark(diagram); }
+  void keep(const Knowledge& knowledge);
+  void collect(bool must_grow, const Limits& limits);
+
+ private:
+  friend class LatentDraw;
+  friend class Reasoner;
+
+  struct Test {
+    std::uint32_t latent;
+    std::uint32_t low;
+    std::uint32_t high;
+    std::uint32_t last;  // the latest latent below
+    bool operator==(const Test&) const = default;
+    [[nodiscard]] std::uint64_t hash() const { return mix(mix(latent, pack(low, high) * 31), 0); }
+  };
+
+  // Terminal 1 leaves all later latents with their prior; 0 hangs on branches of chance 0.
+  struct Branch {
+    std::uint32_t latent;
+    std::uint32_t low;
+    std::uint32_t high;
+    std::array<Weight, 2> chances;
+    bool operator==(const Branch&) const = default;
+    [[nodiscard]] std::uint64_t hash() const {
+      return mix(mix(latent, pack(low, high) * 31), std::bit_cast<std::uint64_t>(chances[1].digits()));
+    }
+  };
+
+  static constexpr std::uint32_t no_latent = UINT32_MAX;
+  std::vector<std::array<Weight, 2>> priors_;
+  NodeTable<Test> tests_{{no_latent, 0, 0, 0}};
+  NodeTable<Branch> branches_{{no_latent, 0, 0, {}}};
+};
+
+// One joint draw of the latents from a posterior.
+class LatentDraw {
+ public:
+  LatentDraw(const Diagrams& diagrams, Random& random) : diagrams_(diagrams), random_(random) {}
+
+  // Call this first for each component that matters, in their order.
+  void follow(const Component& component);
+  std::uint32_t value(Draw draw);
+
+ private:
+  const Diagrams& diagrams_;
+  Random& random_;
+  absl::InlinedVector<std::pair<std::uint32_t, bool>, 32> path_;
+};
+
+// One thread's operations on the diagrams, with its caches. Any that adds nodes may throw TableFull.
+class Reasoner {
+ public:
+  explicit Reasoner(Diagrams& diagrams);
+
+  Diagram outcome(Draw draw, std::uint32_t value);
+
+  // If `test` then `yes` else `no`.
+  Diagram select(Diagram test, Diagram yes, Diagram no) {
+    if (test < 2) return test == 1 ? yes : no;
+    return select_below(test, yes, no, 0);
+  }
+
+  Weight probability(const Knowledge& knowledge, Diagram formula);
+
+  // Bayes' rule with these two likelihoods. Returns the probability of the evidence; if that is 0,
+  // the knowledge stays as it was.
+  Weight weigh(Knowledge& knowledge, Diagram formula, double if_true, double if_false);
+
+  void forget();
+  void restart();
+
+ private:
+  struct Weighed {
+    std::uint32_t posterior;
+    Weight total;
+  };
+  struct Selection {
+    Diagram test, yes, no, result;
+  };
+  struct Weighing {
+    std::uint32_t posterior, formula, operation, result;
+    Weight total;
+  };
+  struct Split;
+
+  Diagram test(std::uint32_t latent, Diagram low, Diagram high);
+  Diagram select_below(Diagram test, Diagram yes, Diagram no, int depth);
+  [[nodiscard]] Split split(std::uint32_t posterior, Diagram formula, int depth) const;
+  Weighing& cached(std::uint32_t posterior, std::uint32_t formula, std::uint32_t operation);
+  Weight count(std::uint32_t posterior, Diagram formula, int depth);
+  Weighed weigh_below(std::uint32_t posterior, Diagram formula, int depth);
+  std::uint32_t append(std::uint32_t front, std::uint32_t back, int depth);
+  Component join(std::span<const Component> components, Diagram formula);
+  [[nodiscard]] std::span<const Component> overlapping(const Knowledge& knowledge, Diagram formula) const;
+
+  Diagrams* diagrams_;
+  NodeRange test_range_;
+  NodeRange branch_range_;
+  std::vector<Selection> selections_;
+  std::vector<Weighing> weighings_;
+  std::vector<std::array<double, 2>> likelihoods_;  // the pairs in the cache, each its own operation
+  std::array<Weight, 2> likelihood_;
+  std::uint32_t operation_ = 0;
+};
+
+}  // namespace lpf

@@ -1,0 +1,26 @@
+// The joins that an order of elimination leads to, and an estimate of their cost.
+#pragma once
+
+#include <vector>
+
+#include "filters/methods/exact/orders.hpp"
+
+namespace lpf {
+
+struct Schedule {
+  // Inputs number the graph's pieces first and then the results of the joins.
+  struct Join {
+    absl::InlinedVector<std::uint32_t, 6> inputs;  // none if it was fused into a later join
+    Scope kept;                                    // in the graph's numbers
+  };
+
+  std::vector<Join> joins;
+  std::vector<std::uint32_t> left;  // what no join takes
+  double cost = 0;                  // in rows handled
+};
+
+// Latents that the order leaves out stay. So do those whose join would have over `max_rows` rows.
+// Planning stops, with an infinite cost, once that passes `max_cost`.
+Schedule make_schedule(const Graph& graph, const Order& order, double max_rows, double max_cost);
+
+}  // namespace lpf

@@ -1,0 +1,131 @@
+#include "filters/model/expression.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "filters/logic/errors.hpp"
+
+namespace lpf {
+namespace {
+
+void write(const Expression& expression, std::size_t longest, std::string& text) {
+  if (!expression.is_list()) {
+    text += expression.word;
+    return;
+  }
+  text += '(';
+  for (const Expression& item : expression.items) {
+    if (&item != expression.items.data()) text += ' ';
+    if (text.size() > longest) {
+      text += "...";
+      break;
+    }
+    write(item, longest, text);
+  }
+  text += ')';
+}
+
+std::optional<double> to_decimal(std::string_view word) {
+  double value = 0;
+  const char* const first = std::to_address(word.begin());
+  const auto [end, error] = std::from_chars(first, first + word.size(), value);
+  return error == std::errc() && end == first + word.size() ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::string Expression::text(std::size_t longest) const {
+  std::string written;
+  write(*this, longest, written);
+  return written;
+}
+
+ExpressionReader::ExpressionReader(std::string_view file, std::string_view text, std::uint32_t first_line)
+    : file_(file), text_(text), line_(first_line) {}
+
+// No-break spaces come with text pasted from the web, and byte-order marks with joined files.
+std::size_t ExpressionReader::space_length() const {
+  const auto byte = static_cast<unsigned char>(text_[position_]);
+  if (byte < 0x80) return byte <= ' ' ? 1 : 0;
+  for (const std::string_view space : {"\xC2\xA0", "\xEF\xBB\xBF", "\xE2\x80\x8B"}) {
+    if (text_.substr(position_).starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+void ExpressionReader::skip_space() {
+  for (bool comment = false; position_ < text_.size();) {
+    const char byte = text_[position_];
+    if (byte == '\n' || (byte == '\r' && !text_.substr(position_).starts_with("\r\n"))) {
+      comment = false;
+      ++line_;
+      line_start_ = ++position_;
+    } else if (comment || byte == ';') {
+      comment = true;
+      ++position_;
+    } else if (const std::size_t length = space_length(); length > 0) {
+      position_ += length;
+    } else {
+      return;
+    }
+  }
+}
+
+std::optional<Expression> ExpressionReader::next() {
+  skip_space();
+  return position_ < text_.size() ? std::optional(read(0)) : std::nullopt;
+}
+
+Expression ExpressionReader::read(std::size_t depth) {
+  Expression expression{.place = {line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)}};
+  if (text_[position_] == ')') throw InputError(located(file_, expression.place, "this ')' closes nothing"));
+  if (text_[position_] != '(') {
+    for (; position_ < text_.size() && space_length() == 0; ++position_) {
+      const char byte = text_[position_];
+      if (byte == '(' || byte == ')' || byte == ';') break;
+      expression.word += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+    }
+    return expression;
+  }
+  if (depth >= max_nesting) {
+    throw InputError(located(file_, expression.place, fmt::format("nested past the limit of {} levels", max_nesting)));
+  }
+  const std::size_t first = pending_.size();
+  ++position_;
+  for (skip_space(); position_ < text_.size() && text_[position_] != ')'; skip_space()) {
+    Expression item = read(depth + 1);
+    pending_.push_back(std::move(item));
+  }
+  expression.items.assign(std::make_move_iterator(pending_.begin() + first), std::make_move_iterator(pending_.end()));
+  pending_.resize(first);
+  if (position_++ == text_.size()) {
+    throw InputError(located(file_, expression.place, fmt::format("'({}' is never closed", expression.head())));
+  }
+  return expression;
+}
+
+std::vector<Expression> read_expressions(const Source& source) {
+  std::vector<Expression> expressions;
+  ExpressionReader reader(source.name, source.text);
+  while (auto expression = reader.next()) expressions.push_back(std::move(*expression));
+  return expressions;
+}
+
+int open_parentheses(std::string_view line) {
+  line = line.substr(0, line.find(';'));
+  return static_cast<int>(std::ranges::count(line, '(') - std::ranges::count(line, ')'));
+}
+
+std::optional<double> to_number(std::string_view word) {
+  const std::size_t slash = word.find('/');
+  const auto numerator = to_decimal(word.substr(0, slash));
+  const auto denominator = slash == std::string_view::npos ? 1.0 : to_decimal(word.substr(slash + 1));
+  if (!numerator || !denominator || *denominator == 0) return std::nullopt;
+  const double value = *numerator / *denominator;
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace lpf
