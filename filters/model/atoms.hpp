@@ -37,7 +37,9 @@ class Atoms {
 
   [[nodiscard]] const Relation& possible(std::uint32_t predicate) const { return possible_[predicate]; }
   // In the order of the rows of possible().
-  [[nodiscard]] const std::vector<Atom>& possible_atoms(std::uint32_t predicate) const { return possible_atoms_[predicate]; }
+  [[nodiscard]] const std::vector<Atom>& possible_atoms(std::uint32_t predicate) const {
+    return possible_atoms_[predicate];
+  }
   [[nodiscard]] bool is_hidden(Atom atom) const { return facts_[atom].predicate == hidden; }
   [[nodiscard]] const Fact& fact(Atom atom) const { return facts_[atom]; }
   [[nodiscard]] std::size_t size() const { return facts_.size(); }

@@ -33,8 +33,9 @@ class Tokens {
     if (text_.empty()) return taken;
     const bool quoted = text_[0] == '"';
     std::size_t length = quoted ? std::min(text_.find('"', 1), text_.size() - 1) + 1 : 1;
-    while (!quoted && !is_mark(text_[0]) && length < text_.size() && !ends_word(text_.substr(length))) ++length;
-    for (const char byte : quoted && length > 2 ? text_.substr(1, length - 2) : text_.substr(0, length)) {
+    while (!quoted && !is_mark(text_[0]) && length < text_.size() && !ends_word(text_.substr(length)))
+      ++length;
+    for (const char byte : quoted&& length > 2 ? text_.substr(1, length - 2) : text_.substr(0, length)) {
       next_.text += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
     }
     skip(length);
@@ -126,7 +127,8 @@ class NetReader {
  private:
   void read_variable() {
     const Token name = tokens_.word("a variable's name");
-    if (names_.add(name.text) < nodes_.size()) tokens_.fail(name.place, "'" + name.text + "' is declared twice");
+    if (names_.add(name.text) < nodes_.size())
+      tokens_.fail(name.place, "'" + name.text + "' is declared twice");
     Names states;
     tokens_.expect("{");
     while (!tokens_.accept("}")) {
@@ -141,7 +143,8 @@ class NetReader {
       for (; !tokens_.accept("}"); ++listed) states.add(tokens_.word("a state").text);
       tokens_.accept(";");
       if (listed != states.size() || to_number(count.text) != static_cast<double>(listed)) {
-        tokens_.fail(count.place, fmt::format("'{}' lists {} different states, not {}", name.text, states.size(), count.text));
+        tokens_.fail(count.place, fmt::format("'{}' lists {} different states, not {}", name.text,
+                                              states.size(), count.text));
       }
     }
     if (states.size() == 0) tokens_.fail(name.place, "'" + name.text + "' has no states");
@@ -151,7 +154,9 @@ class NetReader {
   std::size_t read_node() {
     const Token name = tokens_.word("a variable");
     const auto node = names_.find(name.text);
-    if (!node) tokens_.fail(name.place, "undeclared variable '" + name.text + "'" + did_you_mean(name.text, names_.all()));
+    if (!node)
+      tokens_.fail(name.place,
+                   "undeclared variable '" + name.text + "'" + did_you_mean(name.text, names_.all()));
     return *node;
   }
 
@@ -165,12 +170,14 @@ class NetReader {
       tokens_.take();
     }
     if (numbers.size() != count) {
-      tokens_.fail(place, fmt::format("'{}' needs {} numbers here, not {}", node.name, count, numbers.size()));
+      tokens_.fail(place,
+                   fmt::format("'{}' needs {} numbers here, not {}", node.name, count, numbers.size()));
     }
     return numbers;
   }
 
-  [[nodiscard]] std::vector<double> normalised(std::vector<double> row, const NetNode& node, Place place) const {
+  [[nodiscard]] std::vector<double> normalised(std::vector<double> row, const NetNode& node,
+                                               Place place) const {
     const double sum = std::accumulate(row.begin(), row.end(), 0.0);
     if (!(std::abs(sum - 1) <= 1e-3 + 1e-12)) {
       tokens_.fail(place, fmt::format("a row of '{}' sums to {:g}, not 1", node.name, sum));
@@ -201,11 +208,13 @@ class NetReader {
     std::size_t rows = 1;
     for (tokens_.accept("|"); !tokens_.accept(")");) {
       const std::size_t parent = read_node();
-      if (std::ranges::count(node.parents, parent) > 0) tokens_.fail(place, "'" + nodes_[parent].name + "' is listed twice");
+      if (std::ranges::count(node.parents, parent) > 0)
+        tokens_.fail(place, "'" + nodes_[parent].name + "' is listed twice");
       node.parents.push_back(parent);
       rows *= nodes_[parent].states.size();
       if (entries_ + rows * node.states.size() > max_entries || node.parents.size() > max_nesting) {
-        tokens_.fail(place, fmt::format("'{}' takes the tables past the limit of {} entries", node.name, max_entries));
+        tokens_.fail(
+            place, fmt::format("'{}' takes the tables past the limit of {} entries", node.name, max_entries));
       }
     }
     entries_ += rows * node.states.size();
@@ -240,7 +249,8 @@ class NetReader {
     }
     for (std::size_t row = 0; row < node.rows.size(); ++row) {
       if (node.rows[row].empty()) node.rows[row] = standard;
-      if (node.rows[row].empty()) tokens_.fail(start, fmt::format("'{}' lacks the row ({})", node.name, setting(node, row)));
+      if (node.rows[row].empty())
+        tokens_.fail(start, fmt::format("'{}' lacks the row ({})", node.name, setting(node, row)));
     }
   }
 
@@ -267,7 +277,8 @@ class NetReader {
         NetNode& node = nodes_[path.back()];
         position[path.back()] = open;
         if (node.rows.empty()) tokens_.fail(node.place, "'" + node.name + "' has no probability table");
-        const auto next = std::ranges::find_if(node.parents, [&](auto parent) { return position[parent] >= open; });
+        const auto next =
+            std::ranges::find_if(node.parents, [&](auto parent) { return position[parent] >= open; });
         if (next != node.parents.end()) {
           if (position[*next] == open) tokens_.fail(node.place, "'" + node.name + "' is its own ancestor");
           path.push_back(*next);

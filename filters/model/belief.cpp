@@ -42,7 +42,8 @@ Regressor::Value Regressor::conjoin(std::span<const Formula> wires) {
 }
 
 // Constants are propagated first, so that no work goes into the branches of outcomes not taken.
-void Regressor::regress(const Belief& belief, const Circuit& circuit, std::size_t outputs, std::span<const Pick> picks) {
+void Regressor::regress(const Belief& belief, const Circuit& circuit, std::size_t outputs,
+                        std::span<const Pick> picks) {
   const std::size_t size = circuit.gates.size();
   if (values_.size() < size) values_.resize(size);
   bool any_pending = false;
@@ -53,7 +54,8 @@ void Regressor::regress(const Belief& belief, const Circuit& circuit, std::size_
       result.diagram = gate.first < belief.state.size() ? belief.state[gate.first] : 0;
     } else if (gate.kind == Formulas::Kind::outcome) {
       const Pick& pick = picks[gate.first];
-      result.diagram = pick.open ? reasoner.outcome(*pick.open, gate.second) : Diagram{pick.value == gate.second};
+      result.diagram =
+          pick.open ? reasoner.outcome(*pick.open, gate.second) : Diagram{pick.value == gate.second};
     } else {
       for (const Formula wire : circuit.inputs(gate)) {
         const Value part = value(wire);
@@ -84,8 +86,9 @@ Weight Regressor::weigh(Belief& belief, const Step& step) {
     const Evidence& evidence = step.evidence[i];
     const Formula wire = step.circuit.outputs[i];
     const Value formula = value(wire);
-    total *= formula.negated ? reasoner.weigh(belief.knowledge, formula.diagram, evidence.if_false, evidence.if_true)
-                             : reasoner.weigh(belief.knowledge, formula.diagram, evidence.if_true, evidence.if_false);
+    total *= formula.negated
+                 ? reasoner.weigh(belief.knowledge, formula.diagram, evidence.if_false, evidence.if_true)
+                 : reasoner.weigh(belief.knowledge, formula.diagram, evidence.if_true, evidence.if_false);
     // An atom that was seen is known, and a constant is cheaper than its formula.
     const Formulas::Node& gate = step.circuit.gates[wire.node()];
     if (evidence.if_false == 0 && gate.kind == Formulas::Kind::atom && formula.diagram > 1) {
@@ -132,7 +135,8 @@ void with_room(Diagrams& diagrams, Regressor& regressor, const Limits& limits, a
   }
 }
 
-Belief prior_belief(const Episode& episode, Diagrams& diagrams, const Limits& limits, std::vector<std::vector<Pick>>* picks) {
+Belief prior_belief(const Episode& episode, Diagrams& diagrams, const Limits& limits,
+                    std::vector<std::vector<Pick>>* picks) {
   Regressor regressor(diagrams);
   Belief belief;
   for (std::size_t position = 0; position < episode.prior_size(); ++position) {

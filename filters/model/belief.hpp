@@ -47,7 +47,8 @@ class Regressor {
     bool negated = false;
   };
 
-  void regress(const Belief& belief, const Circuit& circuit, std::size_t outputs, std::span<const Pick> picks);
+  void regress(const Belief& belief, const Circuit& circuit, std::size_t outputs,
+               std::span<const Pick> picks);
   Value conjoin(std::span<const Formula> wires);
   [[nodiscard]] Value value(Formula wire) const;
   Diagram plain(Formula wire);

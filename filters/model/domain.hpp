@@ -70,7 +70,8 @@ struct Effect {
   Condition condition;
   std::vector<Variable> variables;
   std::vector<Effect> parts;
-  std::vector<double> chances;  // of a choice's parts; mass that is missing does nothing
+  std::vector<double> chances;      // of a choice's parts; mass that is missing does nothing
+  std::vector<std::string> labels;  // of a choice's parts, as written
 };
 
 struct Sensor {
@@ -84,6 +85,7 @@ struct Action {
   Effect effect;
   Effect observation;  // PO-PPDDL: sets observation atoms from the state after the effect
   std::vector<Sensor> sensors;
+  bool outcome = false;  // some `do` names it, so random walks do not take it by itself
 };
 
 struct Predicate {

@@ -11,7 +11,8 @@ namespace {
 
 class DomainReader {
  public:
-  explicit DomainReader(std::string_view file) : reader_(file, domain_, domain_.vocabulary, &domain_.vocabulary) {
+  explicit DomainReader(std::string_view file)
+      : reader_(file, domain_, domain_.vocabulary, &domain_.vocabulary) {
     domain_.file = file;
     domain_.vocabulary.type_names.add("object");
     domain_.vocabulary.supertypes.emplace_back();
@@ -59,13 +60,15 @@ class DomainReader {
       for (const Expression& item : section.arguments()) declare_predicate(item, head == ":observations");
     } else if (head == ":functions") {
       for (const Expression& item : section.arguments()) {
-        if (item.is_list() && !is_reward(item)) reader_.refuse_numeric({.items = {section.items[0], item}, .place = item.place});
+        if (item.is_list() && !is_reward(item))
+          reader_.refuse_numeric({.items = {section.items[0], item}, .place = item.place});
       }
     } else if (head == ":action") {
       declare_action(section);
     } else if (head != ":requirements" && head != ":constraints") {
       reader_.unknown(section.items[0], "or unsupported section",
-                      {{":requirements", ":types", ":constants", ":predicates", ":observations", ":constraints", ":action"}});
+                      {{":requirements", ":types", ":constants", ":predicates", ":observations",
+                        ":constraints", ":action"}});
     }
   }
 
@@ -80,12 +83,15 @@ class DomainReader {
 
   void declare_predicate(const Expression& item, bool observation) {
     if (item.head().empty()) reader_.expected(item, "a predicate");
-    Predicate predicate{.parameters = reader_.variables(item.arguments()), .changed = observation, .observation = observation};
+    Predicate predicate{.parameters = reader_.variables(item.arguments()),
+                        .changed = observation,
+                        .observation = observation};
     const std::uint32_t index = domain_.predicate_names.add(item.head());
     if (index == domain_.predicates.size()) {
       domain_.predicates.push_back(std::move(predicate));
     } else if (domain_.predicates[index].parameters.size() != predicate.parameters.size()) {
-      reader_.fail(item, fmt::format("'{}' is declared twice, with different numbers of arguments", item.head()));
+      reader_.fail(item,
+                   fmt::format("'{}' is declared twice, with different numbers of arguments", item.head()));
     }
   }
 
@@ -97,13 +103,16 @@ class DomainReader {
     }
     names_.push_back(&section.items[1]);
     Action& action = domain_.actions.emplace_back();
-    const std::vector<std::string> keys{":parameters", ":precondition", ":effect", ":observation", ":observe"};
+    const std::vector<std::string> keys{":parameters", ":precondition", ":effect", ":observation",
+                                        ":observe"};
     std::vector<std::string_view> seen;
     for (std::size_t i = 2; i < section.items.size(); i += 2) {
       const Expression& key = section.items[i];
-      if (std::ranges::count(keys, key.word) == 0) reader_.unknown(key, "or unsupported part of an action", keys);
+      if (std::ranges::count(keys, key.word) == 0)
+        reader_.unknown(key, "or unsupported part of an action", keys);
       if (i + 1 == section.items.size()) reader_.fail(key, fmt::format("nothing follows '{}'", key.word));
-      if (std::ranges::count(seen, key.word) > 0) reader_.fail(key, fmt::format("'{}' is given twice", key.word));
+      if (std::ranges::count(seen, key.word) > 0)
+        reader_.fail(key, fmt::format("'{}' is given twice", key.word));
       if (key.word != ":observe") seen.emplace_back(key.word);
       if (key.word != ":parameters") continue;
       action.parameters = reader_.bind(section.items[i + 1]);
@@ -137,7 +146,8 @@ class DomainReader {
   }
 
   void note_uses(const Effect& effect) {
-    if (effect.kind == Effect::Kind::add || effect.kind == Effect::Kind::remove) domain_.predicates[effect.index].changed = true;
+    if (effect.kind == Effect::Kind::add || effect.kind == Effect::Kind::remove)
+      domain_.predicates[effect.index].changed = true;
     if (effect.kind == Effect::Kind::call) domain_.actions[effect.index].outcome = true;
     for (const Effect& part : effect.parts) note_uses(part);
   }
@@ -145,7 +155,8 @@ class DomainReader {
   // Grounding recurses through `do`, so calls count towards the limit on nesting.
   int depth_of(std::uint32_t action, int above) {
     if (depths_[action] == visiting) {
-      reader_.fail(*names_[action], fmt::format("'{}' is an outcome of itself through 'do'", names_[action]->word));
+      reader_.fail(*names_[action],
+                   fmt::format("'{}' is an outcome of itself through 'do'", names_[action]->word));
     }
     if (depths_[action] == unvisited) {
       depths_[action] = visiting;
@@ -162,7 +173,8 @@ class DomainReader {
       for (const Effect& part : effect.parts) below = std::max(below, depth_of(part, action, above + own));
     }
     if (above + own + below > static_cast<int>(max_nesting)) {
-      reader_.fail(*names_[action], fmt::format("'{}' is nested past the limit of {} levels", names_[action]->word, max_nesting));
+      reader_.fail(*names_[action], fmt::format("'{}' is nested past the limit of {} levels",
+                                                names_[action]->word, max_nesting));
     }
     return own + below;
   }

@@ -13,12 +13,15 @@ namespace lpf {
 namespace {
 
 [[noreturn]] void refuse_size(std::string_view file, Place place, std::string_view what) {
-  throw InputError(located(file, place, fmt::format("'{}' grounds past the limit of {} bindings and formulas", what, max_grounding_work)));
+  throw InputError(located(
+      file, place,
+      fmt::format("'{}' grounds past the limit of {} bindings and formulas", what, max_grounding_work)));
 }
 
 }  // namespace
 
-Episode::Episode(std::shared_ptr<const Model> model) : model_(std::move(model)), atoms_(model_->domain->predicates.size()) {
+Episode::Episode(std::shared_ptr<const Model> model)
+    : model_(std::move(model)), atoms_(model_->domain->predicates.size()) {
   items_.push_back({.text = ":init"});
   files_.emplace_back(0, model_->file);
   Grounder prior = grounder();
@@ -41,7 +44,8 @@ Grounder Episode::grounder() {
 void Episode::keep(Step step) {
   for (const auto& [atom, value] : step.updates) {
     if (value == never || !atoms_.allow(atom)) continue;
-    if (!model_->domain->predicates[atoms_.fact(atom).predicate].observation) fluents_.push_back(formulas_.atom(atom));
+    if (!model_->domain->predicates[atoms_.fact(atom).predicate].observation)
+      fluents_.push_back(formulas_.atom(atom));
   }
   steps_.push_back(std::move(step));
 }
@@ -50,11 +54,15 @@ const Episode::Item& Episode::ground(std::string_view file, const Expression& ex
   std::string text = expression.text();
   if (const auto known = item_numbers_.find(text); known != item_numbers_.end() && !recording_) {
     const Item& item = items_[known->second];
-    const auto current = [&](const auto& count) { return atoms_.possible(count.first).size() == count.second; };
+    const auto current = [&](const auto& count) {
+      return atoms_.possible(count.first).size() == count.second;
+    };
     if (std::ranges::all_of(item.possible_counts, current)) return item;
   }
   const TraceItem read = read_trace_item(*model_, file, expression);
-  Item item{.text = expression.text(70), .action = !read.calls.empty(), .first_step = static_cast<std::uint32_t>(steps_.size())};
+  Item item{.text = expression.text(70),
+            .action = !read.calls.empty(),
+            .first_step = static_cast<std::uint32_t>(steps_.size())};
   Grounder fresh = grounder();
   std::vector<std::vector<Outcome>> choices;
   const auto take = [&](Step step) {
@@ -91,7 +99,8 @@ std::vector<const Step*> Episode::preview(std::string_view file, const Expressio
 void Episode::append(std::string_view file, const Expression& item) {
   const Item& ground_item = ground(file, item);
   if (files_.back().second != file) files_.emplace_back(log_.size(), file);
-  for (std::uint32_t i = 0; i < ground_item.step_count; ++i) log_.push_back({ground_item.first_step + i, item.place});
+  for (std::uint32_t i = 0; i < ground_item.step_count; ++i)
+    log_.push_back({ground_item.first_step + i, item.place});
   if (ground_item.action) ++action_count_;
 }
 
@@ -104,9 +113,11 @@ Formula Episode::ground_query(std::string_view text, bool lasting) {
   const Source source{"<query>", std::string(text)};
   const std::vector<Expression> expressions = read_expressions(source);
   if (expressions.size() != 1) {
-    throw InputError(located(source.name, {}, fmt::format("expected one formula in parentheses, found '{}'", text.substr(0, 60))));
+    throw InputError(located(
+        source.name, {}, fmt::format("expected one formula in parentheses, found '{}'", text.substr(0, 60))));
   }
-  const Condition condition = FormulaReader(source.name, *model_->domain, model_->vocabulary).condition(expressions[0]);
+  const Condition condition =
+      FormulaReader(source.name, *model_->domain, model_->vocabulary).condition(expressions[0]);
   Grounder fresh = grounder();
   fresh.lasting = lasting;
   Binding none;
@@ -150,15 +161,18 @@ bool Episode::starts_action(std::size_t position) const {
 }
 
 std::string Episode::at(std::size_t position, std::string_view message) const {
-  const auto later = std::ranges::upper_bound(files_, position, {}, [](const auto& file) { return file.first; });
+  const auto later =
+      std::ranges::upper_bound(files_, position, {}, [](const auto& file) { return file.first; });
   return located(std::prev(later)->second, log_[position].place, message);
 }
 
 void Episode::refuse(std::size_t position) const {
-  if (position < prior_size_) throw InputError(at(position, "no state satisfies ':init' and the constraints together"));
+  if (position < prior_size_)
+    throw InputError(at(position, "no state satisfies ':init' and the constraints together"));
   const Item& item = items_[item_of_step_[step_number(position)]];
   std::string_view reason = "it contradicts the model and the items before it";
-  if (item.action) reason = starts_action(position) ? "its precondition cannot hold" : "it breaks a constraint";
+  if (item.action)
+    reason = starts_action(position) ? "its precondition cannot hold" : "it breaks a constraint";
   throw ImpossibleTrace(at(position, fmt::format("{} has probability 0: {}", item.text, reason)));
 }
 

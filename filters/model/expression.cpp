@@ -91,7 +91,8 @@ Expression ExpressionReader::read(std::size_t depth) {
     return expression;
   }
   if (depth >= max_nesting) {
-    throw InputError(located(file_, expression.place, fmt::format("nested past the limit of {} levels", max_nesting)));
+    throw InputError(
+        located(file_, expression.place, fmt::format("nested past the limit of {} levels", max_nesting)));
   }
   const std::size_t first = pending_.size();
   ++position_;
@@ -99,10 +100,12 @@ Expression ExpressionReader::read(std::size_t depth) {
     Expression item = read(depth + 1);
     pending_.push_back(std::move(item));
   }
-  expression.items.assign(std::make_move_iterator(pending_.begin() + first), std::make_move_iterator(pending_.end()));
+  expression.items.assign(std::make_move_iterator(pending_.begin() + first),
+                          std::make_move_iterator(pending_.end()));
   pending_.resize(first);
   if (position_++ == text_.size()) {
-    throw InputError(located(file_, expression.place, fmt::format("'({}' is never closed", expression.head())));
+    throw InputError(
+        located(file_, expression.place, fmt::format("'({}' is never closed", expression.head())));
   }
   return expression;
 }

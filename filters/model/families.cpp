@@ -20,21 +20,25 @@ std::string repeated(std::size_t count, std::string_view pattern) {
   return text;
 }
 
-Instance instance(const std::string& name, const FamilyValues& values, std::string_view domain, std::string_view problem) {
-  return {.sources = {.domain = {name + "-domain.pddl", fmt::format("(define (domain {})\n{})\n", name, domain)},
-                      .problem = Source{name + "-problem.pddl",
-                                        fmt::format("(define (problem generated) (:domain {})\n{})\n", name, problem)}},
-          .walk = {.accuracy = values.at("accuracy")}};
+Instance instance(const std::string& name, const FamilyValues& values, std::string_view domain,
+                  std::string_view problem) {
+  return {
+      .sources = {.domain = {name + "-domain.pddl", fmt::format("(define (domain {})\n{})\n", name, domain)},
+                  .problem =
+                      Source{name + "-problem.pddl",
+                             fmt::format("(define (problem generated) (:domain {})\n{})\n", name, problem)}},
+      .walk = {.accuracy = values.at("accuracy")}};
 }
 
 Instance safe(const FamilyValues& values, std::size_t /*steps*/, std::uint64_t /*seed*/) {
   const std::size_t combinations = count(values, "combinations");
-  Instance made = instance("safe", values, R"(  (:types combination)
+  Instance made =
+      instance("safe", values, R"(  (:types combination)
   (:predicates (right ?c - combination) (open))
   (:action try :parameters (?c - combination)
     :effect (when (right ?c) (probabilistic 0.8 (open)))))",
-                           fmt::format("  (:objects{} - combination)\n  (:init (oneof{}))", repeated(combinations, " c{0}"),
-                                       repeated(combinations, " (right c{0})")));
+               fmt::format("  (:objects{} - combination)\n  (:init (oneof{}))",
+                           repeated(combinations, " c{0}"), repeated(combinations, " (right c{0})")));
   made.walk.readings = {"(open)"};
   return made;
 }
@@ -42,7 +46,8 @@ Instance safe(const FamilyValues& values, std::size_t /*steps*/, std::uint64_t /
 Instance briefcase(const FamilyValues& values, std::size_t /*steps*/, std::uint64_t /*seed*/) {
   const std::size_t items = count(values, "items");
   const std::size_t rooms = count(values, "rooms");
-  Instance made = instance("briefcase", values, R"(  (:types room item)
+  Instance made = instance(
+      "briefcase", values, R"(  (:types room item)
   (:predicates (case-at ?r - room) (at ?o - item ?r - room) (inside ?o - item))
   (:action move :parameters (?to - room)
     :effect (probabilistic 0.9
@@ -55,9 +60,9 @@ Instance briefcase(const FamilyValues& values, std::size_t /*steps*/, std::uint6
               (probabilistic 0.8 (inside ?o))))
   (:action take-out :parameters (?o - item)
     :effect (probabilistic 0.8 (not (inside ?o)))))",
-                           fmt::format("  (:objects{} - room{} - item)\n  (:init (oneof{})\n    (forall (?o - item) (oneof{})))",
-                                       repeated(rooms, " r{0}"), repeated(items, " o{0}"), repeated(rooms, " (case-at r{0})"),
-                                       repeated(rooms, " (at ?o r{0})")));
+      fmt::format("  (:objects{} - room{} - item)\n  (:init (oneof{})\n    (forall (?o - item) (oneof{})))",
+                  repeated(rooms, " r{0}"), repeated(items, " o{0}"), repeated(rooms, " (case-at r{0})"),
+                  repeated(rooms, " (at ?o r{0})")));
   for (std::size_t item = 0; item < items; ++item) {
     made.walk.readings.push_back(fmt::format("(exists (?r - room) (and (case-at ?r) (at o{} ?r)))", item));
   }
@@ -69,7 +74,8 @@ Instance depots(const FamilyValues& values, std::size_t /*steps*/, std::uint64_t
   const std::size_t crates = count(values, "crates");
   const std::size_t places = count(values, "places");
   const std::size_t trucks = count(values, "trucks");
-  Instance made = instance("depots", values, R"(  (:types place thing - object truck crate - thing)
+  Instance made = instance(
+      "depots", values, R"(  (:types place thing - object truck crate - thing)
   (:predicates (at ?x - thing ?p - place) (on ?c - crate ?t - truck) (cracked ?c - crate))
   (:action drive :parameters (?t - truck ?to - place)
     :effect (probabilistic 0.85
@@ -83,13 +89,14 @@ Instance depots(const FamilyValues& values, std::size_t /*steps*/, std::uint64_t
               (probabilistic 0.8 (on ?c ?t) 0.1 (cracked ?c))))
   (:action unload :parameters (?t - truck)
     :effect (probabilistic 0.9 (forall (?c - crate) (not (on ?c ?t))))))",
-                           fmt::format("  (:objects{} - place{} - truck{} - crate)\n  (:init (forall (?x - thing) (oneof{})))",
-                                       repeated(places, " p{0}"), repeated(trucks, " t{0}"), repeated(crates, " c{0}"),
-                                       repeated(places, " (at ?x p{0})")));
+      fmt::format("  (:objects{} - place{} - truck{} - crate)\n  (:init (forall (?x - thing) (oneof{})))",
+                  repeated(places, " p{0}"), repeated(trucks, " t{0}"), repeated(crates, " c{0}"),
+                  repeated(places, " (at ?x p{0})")));
   for (std::size_t truck = 0; truck < trucks; ++truck) {
     made.walk.readings.push_back(fmt::format("(exists (?c - crate) (on ?c t{}))", truck));
     for (std::size_t crate = 0; crate < crates; ++crate) {
-      made.walk.readings.push_back(fmt::format("(exists (?p - place) (and (at t{} ?p) (at c{} ?p)))", truck, crate));
+      made.walk.readings.push_back(
+          fmt::format("(exists (?p - place) (and (at t{} ?p) (at c{} ?p)))", truck, crate));
     }
   }
   return made;
@@ -144,12 +151,29 @@ std::vector<Family> built_in_families() {
     return FamilyParameter{"accuracy", "how often a reading is right", standard, 0.5, 1, false};
   };
   return {
-      {"safe", "Try combinations, of which one opens the safe", {{"combinations", "how many there are", 10, 1, 1e6}, accuracy(1)}, false, safe},
-      {"briefcase", "Carry items between rooms, unsure of where they start",
-       {{"items", "how many items", 3, 1, 1e4}, {"rooms", "how many rooms", 3, 1, 100}, accuracy(0.9)}, false, briefcase},
-      {"random", "A chain prior, and a new random action at each step", {{"fluents", "how many fluents", 10, 2, 1e5}, accuracy(1)}, true, random_model},
-      {"depots", "Trucks load, carry and unload crates",
-       {{"crates", "how many crates", 3, 1, 1e3}, {"places", "how many places", 3, 1, 100}, {"trucks", "how many trucks", 1, 1, 100}, accuracy(0.9)}, false, depots},
+      {"safe",
+       "Try combinations, of which one opens the safe",
+       {{"combinations", "how many there are", 10, 1, 1e6}, accuracy(1)},
+       false,
+       safe},
+      {"briefcase",
+       "Carry items between rooms, unsure of where they start",
+       {{"items", "how many items", 3, 1, 1e4}, {"rooms", "how many rooms", 3, 1, 100}, accuracy(0.9)},
+       false,
+       briefcase},
+      {"random",
+       "A chain prior, and a new random action at each step",
+       {{"fluents", "how many fluents", 10, 2, 1e5}, accuracy(1)},
+       true,
+       random_model},
+      {"depots",
+       "Trucks load, carry and unload crates",
+       {{"crates", "how many crates", 3, 1, 1e3},
+        {"places", "how many places", 3, 1, 100},
+        {"trucks", "how many trucks", 1, 1, 100},
+        accuracy(0.9)},
+       false,
+       depots},
   };
 }
 

@@ -34,21 +34,24 @@ void FormulaReader::expected(const Expression& found, std::string_view what) con
   fail(found, fmt::format("expected {}, found '{}'", what, found.text(40).substr(0, 100)));
 }
 
-void FormulaReader::unknown(const Expression& name, std::string_view what, std::span<const std::string> known) const {
-  fail(name, fmt::format("unknown {} '{}'{}", what, name.text(40).substr(0, 100), did_you_mean(name.word, known)));
+void FormulaReader::unknown(const Expression& name, std::string_view what,
+                            std::span<const std::string> known) const {
+  fail(name,
+       fmt::format("unknown {} '{}'{}", what, name.text(40).substr(0, 100), did_you_mean(name.word, known)));
 }
 
 void FormulaReader::refuse_numeric(const Expression& expression) const {
   const auto arguments = expression.arguments();
-  const auto fluent = std::ranges::find_if(arguments, [](const Expression& item) { return !to_number(item.word); });
+  const auto fluent =
+      std::ranges::find_if(arguments, [](const Expression& item) { return !to_number(item.word); });
   fail(expression, fmt::format("the numeric fluent '{}' is not supported",
                                fluent == arguments.end() ? expression.head() : fluent->head()));
 }
 
 void FormulaReader::expect_arguments(const Expression& expression, std::size_t count) const {
   if (expression.arguments().size() == count) return;
-  fail(expression, fmt::format("'{}' takes {} argument{}, not {}", expression.head(), count, count == 1 ? "" : "s",
-                               expression.arguments().size()));
+  fail(expression, fmt::format("'{}' takes {} argument{}, not {}", expression.head(), count,
+                               count == 1 ? "" : "s", expression.arguments().size()));
 }
 
 const std::string& FormulaReader::word(const Expression& expression, std::string_view what) const {
@@ -68,10 +71,12 @@ std::vector<FormulaReader::Branch> FormulaReader::branches(const Expression& exp
   double sum = 0;
   for (std::size_t i = 0; i < arguments.size(); i += 2) {
     sum += probability(arguments[i]);
-    if (i + 1 == arguments.size()) fail(arguments[i], fmt::format("nothing follows the probability '{}'", arguments[i].word));
+    if (i + 1 == arguments.size())
+      fail(arguments[i], fmt::format("nothing follows the probability '{}'", arguments[i].word));
     found.push_back({probability(arguments[i]), &arguments[i + 1]});
   }
-  if (sum > 1 + sum_tolerance) fail(expression, fmt::format("the chances of this 'probabilistic' sum to {:.10g}, over 1", sum));
+  if (sum > 1 + sum_tolerance)
+    fail(expression, fmt::format("the chances of this 'probabilistic' sum to {:.10g}, over 1", sum));
   return found;
 }
 
@@ -120,7 +125,8 @@ std::vector<Variable> FormulaReader::variables(std::span<const Expression> items
   for (auto& [name, types] : typed_list(items)) {
     if (name->word[0] != '?') expected(*name, "a variable such as ?x");
     const std::size_t slot = scope_.size() + found.size();
-    if (slot >= max_variables) fail(*name, fmt::format("'{}' is past the limit of {} variables", name->word, max_variables));
+    if (slot >= max_variables)
+      fail(*name, fmt::format("'{}' is past the limit of {} variables", name->word, max_variables));
     found.push_back({name->word, static_cast<std::uint32_t>(slot), std::move(types)});
   }
   return found;
@@ -130,7 +136,8 @@ std::vector<Variable> FormulaReader::bind(const Expression& list) {
   if (!list.is_list()) expected(list, "a list of variables");
   std::vector<Variable> found = variables(list.items);
   for (const Variable& variable : found) {
-    if (std::ranges::count(found, variable.name, &Variable::name) > 1) fail(list, "'" + variable.name + "' is listed twice");
+    if (std::ranges::count(found, variable.name, &Variable::name) > 1)
+      fail(list, "'" + variable.name + "' is listed twice");
     bind(variable.name, {true, variable.slot});
   }
   return found;
@@ -170,7 +177,8 @@ Condition FormulaReader::atom(const Expression& expression) {
 // A model may have a predicate called `do` or `increase`; applied to plain words, the predicate wins.
 bool FormulaReader::is_keyword(const Expression& expression, std::string_view keyword) const {
   return expression.is_list() && expression.head() == keyword &&
-         (!domain_.predicate_names.find(keyword) || std::ranges::any_of(expression.arguments(), &Expression::is_list));
+         (!domain_.predicate_names.find(keyword) ||
+          std::ranges::any_of(expression.arguments(), &Expression::is_list));
 }
 
 Condition FormulaReader::condition(const Expression& expression) {
@@ -179,7 +187,8 @@ Condition FormulaReader::condition(const Expression& expression) {
   const std::string_view head = expression.head();
   auto arguments = expression.arguments();
   Condition result;
-  if (is_one_of(head, {"<", "<=", ">", ">="}) || (head == "=" && std::ranges::any_of(arguments, &Expression::is_list))) {
+  if (is_one_of(head, {"<", "<=", ">", ">="}) ||
+      (head == "=" && std::ranges::any_of(arguments, &Expression::is_list))) {
     refuse_numeric(expression);
   }
   if (head == "=") {
@@ -245,7 +254,8 @@ Effect FormulaReader::choice(const Expression& expression) {
   for (const auto& [chance, part] : found) {
     result.parts.push_back(effect(*part));
     result.chances.push_back(chance);
-    result.labels.push_back((result.parts.back().kind == Effect::Kind::call ? part->items[1] : *part).text(80));
+    result.labels.push_back(
+        (result.parts.back().kind == Effect::Kind::call ? part->items[1] : *part).text(80));
   }
   return result;
 }
@@ -272,13 +282,16 @@ Effect FormulaReader::effect(const Expression& expression) {
     expect_arguments(expression, 1);
     result = {.kind = Kind::call, .index = action(arguments[0])};
     for (const Expression& argument : arguments[0].arguments()) result.terms.push_back(term(argument));
-  } else if (is_one_of(head, {"increase", "decrease", "assign", "scale-up", "scale-down"}) && is_keyword(expression, head)) {
+  } else if (is_one_of(head, {"increase", "decrease", "assign", "scale-up", "scale-down"}) &&
+             is_keyword(expression, head)) {
     expect_arguments(expression, 2);
     if (!is_reward(arguments[0])) refuse_numeric(expression);
   } else {
     if (head == "not") expect_arguments(expression, 1);
     Condition literal = atom(head == "not" ? arguments[0] : expression);
-    result = {.kind = head == "not" ? Kind::remove : Kind::add, .index = literal.index, .terms = std::move(literal.terms)};
+    result = {.kind = head == "not" ? Kind::remove : Kind::add,
+              .index = literal.index,
+              .terms = std::move(literal.terms)};
   }
   return result;
 }

@@ -26,7 +26,8 @@ class FormulaReader {
   };
 
   // With `open`, which is then the vocabulary too, types need not be declared.
-  FormulaReader(std::string_view file, const Domain& domain, const Vocabulary& vocabulary, Vocabulary* open = nullptr)
+  FormulaReader(std::string_view file, const Domain& domain, const Vocabulary& vocabulary,
+                Vocabulary* open = nullptr)
       : file_(file), domain_(domain), vocabulary_(vocabulary), open_(open) {}
 
   // Decides what an undeclared object means. If unset, that is an error.
@@ -48,7 +49,9 @@ class FormulaReader {
   // The branches of (probabilistic P X ...), whose chances sum to 1 at most.
   std::vector<Branch> branches(const Expression& expression) const;
   double number(const Expression& expression, std::string_view what, double most) const;
-  double probability(const Expression& expression) const { return number(expression, "a probability from 0 to 1", 1); }
+  double probability(const Expression& expression) const {
+    return number(expression, "a probability from 0 to 1", 1);
+  }
 
   void bind(std::string_view name, Term term) { scope_.emplace_back(name, term); }
   // Reads a list of variables and binds each to a new slot.
@@ -59,7 +62,8 @@ class FormulaReader {
   const std::string& word(const Expression& expression, std::string_view what) const;
   [[noreturn]] void fail(const Expression& at, std::string_view message) const;
   [[noreturn]] void expected(const Expression& found, std::string_view what) const;
-  [[noreturn]] void unknown(const Expression& name, std::string_view what, std::span<const std::string> known) const;
+  [[noreturn]] void unknown(const Expression& name, std::string_view what,
+                            std::span<const std::string> known) const;
   [[noreturn]] void refuse_numeric(const Expression& expression) const;
 
  private:

@@ -32,7 +32,8 @@ const Relation* Grounder::relation(std::uint32_t predicate) {
 }
 
 Formula Grounder::atom(const Fact& fact) {
-  if (model.is_static[fact.predicate]) return model.prior.facts[fact.predicate].find(fact.arguments) ? always : never;
+  if (model.is_static[fact.predicate])
+    return model.prior.facts[fact.predicate].find(fact.arguments) ? always : never;
   if (lasting) return formulas.atom(atoms.intern(fact));
   const auto row = atoms.possible(fact.predicate).find(fact.arguments);
   if (!row) {
@@ -48,13 +49,15 @@ Formula Grounder::condition(const Condition& condition, Binding& binding) {
   using Kind = Condition::Kind;
   spend();
   if (condition.kind == Kind::atom) return atom({condition.index, binding.of(condition.terms)});
-  if (condition.kind == Kind::equal) return binding[condition.terms[0]] == binding[condition.terms[1]] ? always : never;
+  if (condition.kind == Kind::equal)
+    return binding[condition.terms[0]] == binding[condition.terms[1]] ? always : never;
   if (condition.kind == Kind::negation) return !this->condition(condition.parts[0], binding);
   absl::InlinedVector<Formula, 8> parts;
   if (condition.kind == Kind::exactly) {
     for (const Condition& part : condition.parts) parts.push_back(this->condition(part, binding));
     const std::size_t count = std::min<std::size_t>(condition.index, parts.size());
-    if (std::min(count, parts.size() - count) * parts.size() > max_grounding_work / 4) throw GroundingTooLarge{};
+    if (std::min(count, parts.size() - count) * parts.size() > max_grounding_work / 4)
+      throw GroundingTooLarge{};
     return formulas.exactly(condition.index, parts);
   }
   // A disjunction is the negated conjunction of its negated parts.
@@ -91,11 +94,13 @@ bool Grounder::narrow(const Guard& guard, const Binding& binding, Match& best) {
   return true;
 }
 
-bool Grounder::unify(const Guard& guard, const Tuple& tuple, std::span<const Variable> variables, Binding& binding) const {
+bool Grounder::unify(const Guard& guard, const Tuple& tuple, std::span<const Variable> variables,
+                     Binding& binding) const {
   for (std::size_t i = 0; i < tuple.size(); ++i) {
     const Term term = guard.terms[i];
     // Facts may be ill-typed, so a match does not prove the variable's type.
-    if (binding[term] == Binding::unbound && model.fits(tuple[i], variables[term.index - variables[0].slot])) {
+    if (binding[term] == Binding::unbound &&
+        model.fits(tuple[i], variables[term.index - variables[0].slot])) {
       binding.set(term.index, tuple[i]);
     }
     if (binding[term] != tuple[i]) return false;
@@ -114,15 +119,17 @@ bool Grounder::each(std::span<const Variable> variables, std::span<const Guard> 
     if (binding[{true, variable.slot}] == Binding::unbound) open.push_back(&variable);
   }
   if (open.empty()) return visit();
-  const std::vector<Object> objects = best.guard == nullptr ? model.candidates(*open[0]) : std::vector<Object>();
+  const std::vector<Object> objects =
+      best.guard == nullptr ? model.candidates(*open[0]) : std::vector<Object>();
   const std::size_t count = best.guard == nullptr ? objects.size() : best.count;
   const std::size_t offset = shuffle == nullptr ? 0 : shuffle->below(count);
   for (std::size_t turn = 0; turn < count; ++turn) {
     spend();
     const std::size_t i = (turn + offset) % count;
     if (best.guard == nullptr) binding.set(open[0]->slot, objects[i]);
-    const bool bound = best.guard == nullptr ||
-                       unify(*best.guard, (*best.relation)[best.rows == nullptr ? i : best.rows[i]], variables, binding);
+    const bool bound =
+        best.guard == nullptr ||
+        unify(*best.guard, (*best.relation)[best.rows == nullptr ? i : best.rows[i]], variables, binding);
     const bool go_on = !bound || each(variables, guards, binding, visit);
     for (const Variable* variable : open) binding.set(variable->slot, Binding::unbound);
     if (!go_on) return false;

@@ -59,7 +59,8 @@ using State = std::vector<bool>;
 
 class Grounder {
  public:
-  Grounder(const Model& model, Atoms& atoms, Formulas& formulas) : model(model), atoms(atoms), formulas(formulas) {}
+  Grounder(const Model& model, Atoms& atoms, Formulas& formulas)
+      : model(model), atoms(atoms), formulas(formulas) {}
 
   const Model& model;
   Atoms& atoms;
@@ -94,7 +95,8 @@ class Grounder {
 
   const Relation* relation(std::uint32_t predicate);
   bool narrow(const Guard& guard, const Binding& binding, Match& best);
-  bool unify(const Guard& guard, const Tuple& tuple, std::span<const Variable> variables, Binding& binding) const;
+  bool unify(const Guard& guard, const Tuple& tuple, std::span<const Variable> variables,
+             Binding& binding) const;
 
   std::vector<std::uint32_t> consulted_;
   std::size_t work_ = 0;

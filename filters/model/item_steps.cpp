@@ -17,11 +17,12 @@ bool does_nothing(const Effect& effect) {
 }
 
 // Bindings of the unknowns whose precondition cannot hold are never listed; their chance goes missing.
-void list_alternatives(Grounder& grounder, const TraceItem::Call& call, std::vector<Alternative>& alternatives,
-                       std::vector<double>& chances) {
+void list_alternatives(Grounder& grounder, const TraceItem::Call& call,
+                       std::vector<Alternative>& alternatives, std::vector<double>& chances) {
   const Action& action = grounder.model.domain->actions[call.action];
   Binding binding;
-  for (std::uint32_t slot = 0; slot < call.arguments.size(); ++slot) binding.set(slot, Binding()[call.arguments[slot]]);
+  for (std::uint32_t slot = 0; slot < call.arguments.size(); ++slot)
+    binding.set(slot, Binding()[call.arguments[slot]]);
   double chance = call.chance;
   for (const std::vector<Object>& objects : call.candidates) chance /= static_cast<double>(objects.size());
   std::vector<Guard> guards;
@@ -31,7 +32,8 @@ void list_alternatives(Grounder& grounder, const TraceItem::Call& call, std::vec
     Binding unknowns;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       const Term term = call.arguments[i];
-      if (unknowns[term] == Binding::unbound && std::ranges::binary_search(call.candidates[term.index], arguments[i])) {
+      if (unknowns[term] == Binding::unbound &&
+          std::ranges::binary_search(call.candidates[term.index], arguments[i])) {
         unknowns.set(term.index, arguments[i]);
       }
       if (unknowns[term] != arguments[i]) return true;
@@ -69,7 +71,8 @@ Step effect_step(Grounder& grounder, const TraceItem& item, std::vector<Alternat
     step.apply(action, action.effect, alternative.arguments, picks[i]);
     if (!does_nothing(action.observation)) alternative.taken = record(grounder, step, picks[i]);
     if (outcomes == nullptr || !ambiguous) continue;
-    outcomes->front().push_back({grounder.model.write(domain.action_names[alternative.action], alternative.arguments), picks[i]});
+    outcomes->front().push_back(
+        {grounder.model.write(domain.action_names[alternative.action], alternative.arguments), picks[i]});
   }
   for (std::size_t choice = 0; outcomes != nullptr && choice < outcomes->size(); ++choice) {
     for (Outcome& outcome : (*outcomes)[choice]) outcome.happened = record(grounder, step, outcome.happened);
@@ -81,7 +84,8 @@ Step effect_step(Grounder& grounder, const TraceItem& item, std::vector<Alternat
 Step constraint_step(Grounder& grounder, const std::vector<Update>& updates) {
   StepBuilder all(grounder);
   Binding none;
-  for (const Condition& constraint : grounder.model.constraints) all.require(grounder.condition(constraint, none));
+  for (const Condition& constraint : grounder.model.constraints)
+    all.require(grounder.condition(constraint, none));
   Step step = all.finish();
   const Circuit& circuit = step.circuit;
   std::vector<bool> changed(circuit.gates.size());
@@ -89,7 +93,8 @@ Step constraint_step(Grounder& grounder, const std::vector<Update>& updates) {
     const Formulas::Node& gate = circuit.gates[i];
     changed[i] = gate.kind == Formulas::Kind::atom
                      ? std::ranges::binary_search(updates, gate.first, {}, &Update::atom)
-                     : std::ranges::any_of(circuit.inputs(gate), [&](Formula wire) -> bool { return changed[wire.node()]; });
+                     : std::ranges::any_of(circuit.inputs(gate),
+                                           [&](Formula wire) -> bool { return changed[wire.node()]; });
   }
   Step needed;
   for (std::size_t i = 0; i < step.evidence.size(); ++i) {
@@ -128,7 +133,8 @@ void ground_item(Grounder& grounder, const TraceItem& item, const std::function<
   const std::vector<Update> updates = effect.updates;
   take(std::move(effect));
   if (!grounder.model.constraints.empty()) take(constraint_step(grounder, updates));
-  if (std::ranges::any_of(grounder.model.domain->predicates, &Predicate::observation)) take(sensor_step(grounder, alternatives));
+  if (std::ranges::any_of(grounder.model.domain->predicates, &Predicate::observation))
+    take(sensor_step(grounder, alternatives));
 }
 
 }  // namespace lpf

@@ -14,14 +14,16 @@ class Definitions {
  public:
   explicit Definitions(const Source& source) : file_(source.name), forms_(read_expressions(source)) {
     for (const Expression& form : forms_) {
-      const bool named = form.head() == "define" && form.items.size() > 1 && form.items[1].items.size() == 2 &&
+      const bool named = form.head() == "define" && form.items.size() > 1 &&
+                         form.items[1].items.size() == 2 &&
                          (form.items[1].head() == "domain" || form.items[1].head() == "problem") &&
                          !form.items[1].items[1].is_list();
       if (named) continue;
-      throw InputError(located(file_, form.place,
-                               fmt::format("expected (define (domain NAME) ...) or (define (problem NAME) ...), found '{}'{}",
-                                           form.text(30).substr(0, 60),
-                                           form.head().starts_with(':') ? "; a ')' too many comes before it" : "")));
+      throw InputError(located(
+          file_, form.place,
+          fmt::format("expected (define (domain NAME) ...) or (define (problem NAME) ...), found '{}'{}",
+                      form.text(30).substr(0, 60),
+                      form.head().starts_with(':') ? "; a ')' too many comes before it" : "")));
     }
   }
 
@@ -35,9 +37,12 @@ class Definitions {
       if (wanted.empty() || names.back() == wanted) found.push_back(&form);
     }
     if (found.size() == 1) return *found[0];
-    if (names.empty()) throw InputError(located(file_, {}, fmt::format("no {} is defined in this file", kind)));
+    if (names.empty())
+      throw InputError(located(file_, {}, fmt::format("no {} is defined in this file", kind)));
     if (found.empty()) {
-      throw InputError(located(file_, {}, fmt::format("no {} is called '{}'; there are {}", kind, wanted, fmt::join(names, ", "))));
+      throw InputError(
+          located(file_, {},
+                  fmt::format("no {} is called '{}'; there are {}", kind, wanted, fmt::join(names, ", "))));
     }
     throw InputError(located(file_, found[1]->place,
                              fmt::format("this file has several {}s ({}){}", kind, fmt::join(names, ", "),
@@ -56,17 +61,20 @@ std::shared_ptr<const Domain> load_domain(const Source& source) {
 }
 
 std::shared_ptr<const Model> load_problem(std::shared_ptr<const Domain> domain, const Source& problem,
-                                          const std::string& problem_name, const std::optional<Source>& prior) {
-  return std::make_shared<Model>(
-      read_problem(std::move(domain), problem.name, Definitions(problem).pick("problem", problem_name), prior));
+                                          const std::string& problem_name,
+                                          const std::optional<Source>& prior) {
+  return std::make_shared<Model>(read_problem(std::move(domain), problem.name,
+                                              Definitions(problem).pick("problem", problem_name), prior));
 }
 
 std::shared_ptr<const Model> load_model(const ModelSources& sources) {
-  if (sources.problem) return load_problem(load_domain(sources.domain), *sources.problem, sources.problem_name, sources.prior);
+  if (sources.problem)
+    return load_problem(load_domain(sources.domain), *sources.problem, sources.problem_name, sources.prior);
   const std::string& file = sources.domain.name;
   const Definitions both(sources.domain);
   auto domain = std::make_shared<Domain>(read_domain(file, both.pick("domain", "")));
-  return std::make_shared<Model>(read_problem(domain, file, both.pick("problem", sources.problem_name), sources.prior));
+  return std::make_shared<Model>(
+      read_problem(domain, file, both.pick("problem", sources.problem_name), sources.prior));
 }
 
 }  // namespace lpf

@@ -22,7 +22,8 @@ std::vector<std::string> spelt_words(const Domain& domain, const std::string& na
 
 std::optional<std::size_t> true_state(const std::vector<std::string>& states) {
   for (std::size_t i = 0; states.size() == 2 && i < 2; ++i) {
-    if ((states[i] == "yes" && states[1 - i] == "no") || (states[i] == "true" && states[1 - i] == "false")) return i;
+    if ((states[i] == "yes" && states[1 - i] == "no") || (states[i] == "true" && states[1 - i] == "false"))
+      return i;
   }
   return std::nullopt;
 }
@@ -35,8 +36,9 @@ std::vector<std::optional<Fact>> facts_of(const Model& model, const NetNode& nod
   const auto object = [&](const std::string& name) {
     const Names& objects = model.vocabulary.object_names;
     if (const auto found = objects.find(name)) return *found;
-    throw InputError(located(file, node.place, fmt::format("'{}' names the unknown object '{}'{}", node.name, name,
-                                                           did_you_mean(name, objects.all()))));
+    throw InputError(located(file, node.place,
+                             fmt::format("'{}' names the unknown object '{}'{}", node.name, name,
+                                         did_you_mean(name, objects.all()))));
   };
   const std::size_t arity = model.domain->predicates[*predicate].parameters.size();
   const auto yes = true_state(node.states);
@@ -62,9 +64,10 @@ void attach_net(Model& model, const Source& net, const std::function<bool(const 
       hidden = false;
       model.is_static[fact->predicate] = false;
       if (set_by_init(*fact) || !taken.insert(*fact).second) {
-        throw InputError(located(net.name, node.place,
-                                 fmt::format("'{}' sets {}, which {} sets too", node.name, model.write(*fact),
-                                             set_by_init(*fact) ? ":init in " + model.file : "another node")));
+        throw InputError(
+            located(net.name, node.place,
+                    fmt::format("'{}' sets {}, which {} sets too", node.name, model.write(*fact),
+                                set_by_init(*fact) ? ":init in " + model.file : "another node")));
       }
     }
     if (hidden) model.hidden_nodes.push_back(node.name);

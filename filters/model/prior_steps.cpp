@@ -1,6 +1,5 @@
 #include "filters/model/prior_steps.hpp"
 
-
 #include <algorithm>
 #include <map>
 
@@ -12,12 +11,16 @@ namespace {
 class PriorGrounder {
  public:
   explicit PriorGrounder(Grounder& grounder)
-      : grounder_(grounder), prior_(grounder.model.prior), atoms_(grounder.atoms), enforced_(prior_.rules.size()) {}
+      : grounder_(grounder),
+        prior_(grounder.model.prior),
+        atoms_(grounder.atoms),
+        enforced_(prior_.rules.size()) {}
 
   Step draws() {
     StepBuilder step(grounder_);
     for (std::uint32_t predicate = 0; predicate < prior_.facts.size(); ++predicate) {
-      for (std::uint32_t row = 0; !grounder_.model.is_static[predicate] && row < prior_.facts[predicate].size(); ++row) {
+      for (std::uint32_t row = 0;
+           !grounder_.model.is_static[predicate] && row < prior_.facts[predicate].size(); ++row) {
         step.add(atoms_.intern({predicate, prior_.facts[predicate][row]}), always);
       }
     }
@@ -27,7 +30,8 @@ class PriorGrounder {
     }
     for (const Prior::Chance& chance : prior_.chances) {
       const std::vector<Formula> picks = step.choose(chance.chances);
-      for (std::size_t i = 0; i < chance.facts.size(); ++i) step.add(atoms_.intern(chance.facts[i]), picks[i]);
+      for (std::size_t i = 0; i < chance.facts.size(); ++i)
+        step.add(atoms_.intern(chance.facts[i]), picks[i]);
     }
     for (const Fact& fact : prior_.denied) atoms_.intern(fact);
     settled_.assign(atoms_.size(), true);
@@ -65,21 +69,25 @@ class PriorGrounder {
     for (const std::size_t rule : rule_order_) {
       if (!enforced_[rule]) step.require(grounder_.condition(prior_.rules[rule], none));
     }
-    for (const Condition& constraint : grounder_.model.constraints) step.require(grounder_.condition(constraint, none));
-    for (const auto& [condition, weight] : prior_.factors) step.weigh(grounder_.condition(condition, none), weight, 1);
+    for (const Condition& constraint : grounder_.model.constraints)
+      step.require(grounder_.condition(constraint, none));
+    for (const auto& [condition, weight] : prior_.factors)
+      step.weigh(grounder_.condition(condition, none), weight, 1);
     return step.finish();
   }
 
  private:
   void collect_atoms(const Condition& condition, std::vector<Atom>& found) {
-    if (condition.kind == Condition::Kind::atom) found.push_back(atoms_.intern({condition.index, Binding().of(condition.terms)}));
+    if (condition.kind == Condition::Kind::atom)
+      found.push_back(atoms_.intern({condition.index, Binding().of(condition.terms)}));
     for (const Condition& part : condition.parts) collect_atoms(part, found);
   }
 
   // Atoms are drawn breadth first along the rules, so those that constrain each other are neighbours.
   void open_atoms(StepBuilder& step) {
     std::vector<std::vector<Atom>> atoms_of(prior_.rules.size());
-    for (std::size_t rule = 0; rule < atoms_of.size(); ++rule) collect_atoms(prior_.rules[rule], atoms_of[rule]);
+    for (std::size_t rule = 0; rule < atoms_of.size(); ++rule)
+      collect_atoms(prior_.rules[rule], atoms_of[rule]);
     std::vector<Atom> unknown;
     for (const Condition& condition : prior_.unknown) collect_atoms(condition, unknown);
     settled_.resize(atoms_.size());
@@ -109,7 +117,8 @@ class PriorGrounder {
 
   static bool is_plain_oneof(const Condition& rule) {
     return rule.kind == Condition::Kind::exactly && rule.index == 1 &&
-           std::ranges::all_of(rule.parts, [](const Condition& part) { return part.kind == Condition::Kind::atom; });
+           std::ranges::all_of(rule.parts,
+                               [](const Condition& part) { return part.kind == Condition::Kind::atom; });
   }
 
   // A `oneof` is one many-valued choice. If some members are settled elsewhere, one more value stands
@@ -132,8 +141,9 @@ class PriorGrounder {
   }
 
   // For each state of a node, a decision tree over its parents that ends in the rows' choices.
-  std::vector<Formula> select_row(const NetNode& node, std::size_t parent, std::size_t row,
-                                  absl::FunctionRef<std::vector<Formula>(const std::vector<double>&)> choose) {
+  std::vector<Formula> select_row(
+      const NetNode& node, std::size_t parent, std::size_t row,
+      absl::FunctionRef<std::vector<Formula>(const std::vector<double>&)> choose) {
     if (parent == node.parents.size()) return choose(node.rows[row]);
     const std::vector<Formula>& tests = states_[node.parents[parent]];
     std::vector<std::vector<Formula>> cases(node.states.size());

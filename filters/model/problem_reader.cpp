@@ -23,11 +23,14 @@ Fact to_fact(std::uint32_t predicate, const std::vector<Term>& terms) {
 class ProblemReader {
  public:
   ProblemReader(std::shared_ptr<const Domain> domain, std::string_view file)
-      : model_{.domain = std::move(domain), .file = std::string(file), .vocabulary = model_.domain->vocabulary},
+      : model_{.domain = std::move(domain),
+               .file = std::string(file),
+               .vocabulary = model_.domain->vocabulary},
         reader_(file, *model_.domain, model_.vocabulary, &model_.vocabulary) {
     model_.constraints = model_.domain->constraints;
     model_.prior.facts.resize(model_.domain->predicates.size());
-    for (const Predicate& predicate : model_.domain->predicates) model_.is_static.push_back(!predicate.changed);
+    for (const Predicate& predicate : model_.domain->predicates)
+      model_.is_static.push_back(!predicate.changed);
   }
 
   Model read(const Expression& definition, const std::optional<Source>& net) {
@@ -46,16 +49,20 @@ class ProblemReader {
     model_.members.resize(model_.vocabulary.type_names.size());
     group_chances();
     check_plain_facts();
-    if (net) attach_net(model_, *net, [&](const Fact& fact) { return is_plain(fact) || uncertain_.contains(fact); });
+    if (net)
+      attach_net(model_, *net, [&](const Fact& fact) { return is_plain(fact) || uncertain_.contains(fact); });
     return std::move(model_);
   }
 
  private:
   void declare(const Expression& section) {
-    const std::vector<std::string> known{":domain", ":requirements", ":objects", ":init",    ":constraints", ":goal",
-                                         ":goal-reward", ":metric", ":hidden",  ":horizon", ":discount"};
-    if (!section.is_list() || section.head().empty()) reader_.expected(section, "a section such as (:init ...)");
-    if (std::ranges::count(known, section.head()) == 0) reader_.unknown(section.items[0], "or unsupported section", known);
+    const std::vector<std::string> known{":domain",      ":requirements", ":objects",     ":init",
+                                         ":constraints", ":goal",         ":goal-reward", ":metric",
+                                         ":hidden",      ":horizon",      ":discount"};
+    if (!section.is_list() || section.head().empty())
+      reader_.expected(section, "a section such as (:init ...)");
+    if (std::ranges::count(known, section.head()) == 0)
+      reader_.unknown(section.items[0], "or unsupported section", known);
     if (section.head() == ":objects") reader_.declare_objects(section.arguments());
   }
 
@@ -68,7 +75,8 @@ class ProblemReader {
         if (!vocabulary.object_types[other].empty()) declared.push_back(vocabulary.object_names[other]);
       }
       const std::string& name = vocabulary.object_names[object];
-      throw InputError(located(model_.domain->file, place, fmt::format("unknown object '{}'{}", name, did_you_mean(name, declared))));
+      throw InputError(located(model_.domain->file, place,
+                               fmt::format("unknown object '{}'{}", name, did_you_mean(name, declared))));
     }
   }
 
@@ -107,17 +115,20 @@ class ProblemReader {
   }
 
   void note_open(const Condition& condition, const Expression& at) {
-    if (!condition.variables.empty()) reader_.fail(at, "a quantifier cannot stand here; put 'forall' around the item, or use :constraints");
+    if (!condition.variables.empty())
+      reader_.fail(at, "a quantifier cannot stand here; put 'forall' around the item, or use :constraints");
     if (condition.kind == Condition::Kind::atom) note_uncertain(to_fact(condition.index, condition.terms));
     for (const Condition& part : condition.parts) note_open(part, at);
   }
 
   void note_drawn(const Effect& effect, const Expression& at) {
     using Kind = Effect::Kind;
-    if (effect.kind == Kind::when || effect.kind == Kind::call) reader_.fail(at, "'when' and 'do' cannot stand in :init");
+    if (effect.kind == Kind::when || effect.kind == Kind::call)
+      reader_.fail(at, "'when' and 'do' cannot stand in :init");
     if (effect.kind == Kind::add) {
       model_.is_static[effect.index] = false;
-      if (std::ranges::none_of(effect.terms, &Term::variable)) uncertain_.insert(to_fact(effect.index, effect.terms));
+      if (std::ranges::none_of(effect.terms, &Term::variable))
+        uncertain_.insert(to_fact(effect.index, effect.terms));
     }
     for (const Effect& part : effect.parts) note_drawn(part, at);
   }
@@ -136,14 +147,16 @@ class ProblemReader {
   }
 
   [[noreturn]] void refuse_size(const Expression& item) const {
-    reader_.fail(item, fmt::format("'{}' takes :init past the limit of {:.0f} items", item.head(), max_init_items));
+    reader_.fail(item,
+                 fmt::format("'{}' takes :init past the limit of {:.0f} items", item.head(), max_init_items));
   }
 
   void read_item(const Expression& item, double copies) {
     if (++items_ > max_init_items) refuse_size(item);
     Prior& prior = model_.prior;
     const auto arguments = item.arguments();
-    const bool is_atom = model_.domain->predicate_names.find(item.head()) && std::ranges::none_of(arguments, &Expression::is_list);
+    const bool is_atom = model_.domain->predicate_names.find(item.head()) &&
+                         std::ranges::none_of(arguments, &Expression::is_list);
     const std::string_view head = is_atom || !item.is_list() ? "" : item.head();
     if (head == "and" || (item.is_list() && item.items.empty())) {
       for (const Expression& part : arguments) read_item(part, copies);
@@ -173,7 +186,8 @@ class ProblemReader {
       for (const Expression& part : arguments) multis_.back().second.push_back(fact(part));
     } else if (head == "factor") {
       reader_.expect_arguments(item, 2);
-      prior.factors.push_back({reader_.condition(arguments[1]), reader_.number(arguments[0], "a weight of 0 or more", 1e300)});
+      prior.factors.push_back(
+          {reader_.condition(arguments[1]), reader_.number(arguments[0], "a weight of 0 or more", 1e300)});
     } else if (head == "=") {
       if (arguments.empty() || !is_reward(arguments[0])) reader_.refuse_numeric(item);
     } else {
@@ -198,7 +212,9 @@ class ProblemReader {
       Prior::Chance group{std::move(facts), {}};
       for (const Fact& member : group.facts) {
         const auto found = chance_of_.extract(member);
-        if (!found) reader_.fail(*item, fmt::format("'{}' needs a 'cpt', and may stand in one 'multi' only", model_.write(member)));
+        if (!found)
+          reader_.fail(*item, fmt::format("'{}' needs a 'cpt', and may stand in one 'multi' only",
+                                          model_.write(member)));
         group.chances.push_back(chances[found.mapped()].chances[0]);
         chances[found.mapped()].facts.clear();
       }
@@ -217,7 +233,8 @@ class ProblemReader {
   void check_plain_facts() const {
     for (const Fact& fact : model_.prior.denied) {
       if (model_.prior.facts[fact.predicate].find(fact.arguments)) {
-        reader_.fail(*denied_.at(fact), fmt::format("'{}' is stated as both true and false", model_.write(fact)));
+        reader_.fail(*denied_.at(fact),
+                     fmt::format("'{}' is stated as both true and false", model_.write(fact)));
       }
     }
   }

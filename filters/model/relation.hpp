@@ -33,7 +33,8 @@ class Relation {
     if (!rows_.try_emplace(tuple, row).second) return false;
     tuples_.push_back(tuple);
     // With one argument, a bound position is a plain look-up.
-    for (std::uint32_t i = 0; tuple.size() > 1 && i < tuple.size(); ++i) index_[pack(i, tuple[i])].push_back(row);
+    for (std::uint32_t i = 0; tuple.size() > 1 && i < tuple.size(); ++i)
+      index_[pack(i, tuple[i])].push_back(row);
     return true;
   }
 

@@ -18,7 +18,10 @@ constexpr std::string_view file = "<simulated>";
 class Walker {
  public:
   Walker(Episode& episode, std::uint64_t seed, const Walk& walk)
-      : episode_(episode), domain_(*episode.model().domain), walk_(walk), random_(seed, /*stream=*/UINT64_MAX),
+      : episode_(episode),
+        domain_(*episode.model().domain),
+        walk_(walk),
+        random_(seed, /*stream=*/UINT64_MAX),
         state_(draw_state(episode, random_)) {
     for (std::uint32_t action = 0; action < domain_.actions.size(); ++action) {
       if (!domain_.actions[action].outcome) actions_.push_back(action);
@@ -36,7 +39,9 @@ class Walker {
   }
 
  private:
-  [[nodiscard]] Expression parse(const std::string& item) const { return *ExpressionReader(file, item, line_).next(); }
+  [[nodiscard]] Expression parse(const std::string& item) const {
+    return *ExpressionReader(file, item, line_).next();
+  }
 
   void append(const std::string& item) {
     episode_.append(file, parse(item));
@@ -51,7 +56,8 @@ class Walker {
   }
 
   bool act() {
-    if (walk_.in_order) return !actions_.empty() && try_action(actions_[episode_.action_count() % actions_.size()]);
+    if (walk_.in_order)
+      return !actions_.empty() && try_action(actions_[episode_.action_count() % actions_.size()]);
     for (std::size_t i = 0; i < actions_.size(); ++i) {
       std::swap(actions_[i], actions_[i + random_.below(actions_.size() - i)]);
       if (try_action(actions_[i])) return true;
@@ -95,7 +101,8 @@ class Walker {
     const std::size_t count = walk_.readings.empty() ? episode_.fluents().size() : walk_.readings.size();
     if (count == 0) return;
     const std::size_t index = random_.below(count);
-    const Formula formula = walk_.readings.empty() ? episode_.fluents()[index] : episode_.query_now(walk_.readings[index]);
+    const Formula formula =
+        walk_.readings.empty() ? episode_.fluents()[index] : episode_.query_now(walk_.readings[index]);
     read(walk_.readings.empty() ? episode_.fluent_name(index) : walk_.readings[index],
          holds(state_, Circuit(episode_.formulas(), {&formula, 1}))[0], walk_.accuracy);
   }
@@ -138,8 +145,9 @@ Simulation simulate(Episode& episode, std::size_t steps, std::uint64_t seed, con
   try {
     return Walker(episode, seed, walk).run(steps);
   } catch (const GroundingTooLarge&) {
-    throw InputError(located(episode.model().domain->file, {},
-                             fmt::format("finding an applicable action passes the limit of {} bindings", max_grounding_work)));
+    throw InputError(located(
+        episode.model().domain->file, {},
+        fmt::format("finding an applicable action passes the limit of {} bindings", max_grounding_work)));
   }
 }
 

@@ -14,6 +14,7 @@ struct Walk {
   bool in_order = false;              // take the domain's actions in turn rather than at random
   std::vector<std::string> readings;  // formulas, of which one is read; if none, a random fluent
   double accuracy = 0.9;              // of such a reading
+  bool observe_all = false;           // write the whole state at the start and after each action instead
 };
 
 struct Simulation {

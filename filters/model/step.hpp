@@ -3,17 +3,15 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "filters/logic/formula.hpp"
+#include "filters/logic/circuit.hpp"
 
 namespace lpf {
 
 // A random variable that is drawn afresh, independently of all else, each time its step is taken.
 struct Choice {
   std::vector<double> chances;  // sum to 1
-  Formula guard = always;       // where the draw has any effect
 };
 
 // Multiplies the weight of a world by `if_true` or `if_false`.
@@ -34,6 +32,16 @@ struct Step {
   std::vector<Choice> choices;
   std::vector<Evidence> evidence;
   std::vector<Update> updates;
+  bool one_variable = false;  // the updates are the states of one node of a Bayes net
+  Circuit circuit;            // its outputs are the formulas of the evidence and then of the updates
+
+  void compile(const Formulas& formulas) {
+    std::vector<Formula> roots;
+    roots.reserve(evidence.size() + updates.size());
+    for (const Evidence& item : evidence) roots.push_back(item.formula);
+    for (const Update& update : updates) roots.push_back(update.value);
+    circuit = Circuit(formulas, roots);
+  }
 };
 
 }  // namespace lpf

@@ -12,7 +12,8 @@ namespace {
 void collect_guards(const Effect& effect, std::vector<Guard>& guards) {
   if (effect.kind == Effect::Kind::remove) guards.push_back({effect.index, effect.terms});
   if (effect.kind == Effect::Kind::when) collect_guards(effect.condition, true, guards);
-  if (effect.kind != Effect::Kind::forall && effect.parts.size() == 1) collect_guards(effect.parts[0], guards);
+  if (effect.kind != Effect::Kind::forall && effect.parts.size() == 1)
+    collect_guards(effect.parts[0], guards);
 }
 
 }  // namespace
@@ -69,7 +70,8 @@ void StepBuilder::apply(const Effect& effect, Binding& binding, Formula guard) {
       for (const Effect& part : effect.parts) apply(part, binding, guard);
       return;
     case Effect::Kind::when:
-      return apply(effect.parts[0], binding, formulas.both(guard, grounder_.condition(effect.condition, binding)));
+      return apply(effect.parts[0], binding,
+                   formulas.both(guard, grounder_.condition(effect.condition, binding)));
     case Effect::Kind::forall:
       for (const Variable& variable : effect.variables) scope_.push_back(&variable);
       apply_for_all(effect.variables, effect.parts[0], binding, guard);
@@ -86,7 +88,8 @@ void StepBuilder::apply(const Effect& effect, Binding& binding, Formula guard) {
 }
 
 // The parts of an `and` are joined one by one, since each has guards of its own.
-void StepBuilder::apply_for_all(std::span<const Variable> variables, const Effect& body, Binding& binding, Formula guard) {
+void StepBuilder::apply_for_all(std::span<const Variable> variables, const Effect& body, Binding& binding,
+                                Formula guard) {
   if (body.kind == Effect::Kind::all) {
     for (const Effect& part : body.parts) apply_for_all(variables, part, binding, guard);
     return;
@@ -110,7 +113,8 @@ void StepBuilder::apply_choice(const Effect& effect, Binding& binding, Formula g
       outcomes.push_back({with_objects(effect.labels[i], binding), formulas.both(guard, picks[i])});
     }
   }
-  for (std::size_t i = 0; i < effect.parts.size(); ++i) apply(effect.parts[i], binding, formulas.both(guard, picks[i]));
+  for (std::size_t i = 0; i < effect.parts.size(); ++i)
+    apply(effect.parts[i], binding, formulas.both(guard, picks[i]));
   if (writes_.size() == writes_before && outcomes_ == nullptr) step_.choices.resize(choices_before);
 }
 
@@ -136,8 +140,11 @@ Step StepBuilder::finish(bool from_nothing) {
     guards[writes_[i].value ? 1 : 0].push_back(writes_[i].guard);
     if (i + 1 < writes_.size() && writes_[i + 1].atom == atom) continue;
     Formula old = never;
-    if (!from_nothing) old = grounder_.atoms.is_hidden(atom) ? formulas.atom(atom) : grounder_.atom(grounder_.atoms.fact(atom));
-    const Formula value = formulas.either(formulas.any(guards[1]), formulas.both(old, !formulas.any(guards[0])));
+    if (!from_nothing)
+      old =
+          grounder_.atoms.is_hidden(atom) ? formulas.atom(atom) : grounder_.atom(grounder_.atoms.fact(atom));
+    const Formula value =
+        formulas.either(formulas.any(guards[1]), formulas.both(old, !formulas.any(guards[0])));
     if (value != old) step_.updates.push_back({atom, value});
     for (auto& list : guards) list.clear();
   }

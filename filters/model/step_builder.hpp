@@ -41,7 +41,8 @@ class StepBuilder {
     Formula guard;
   };
 
-  void apply_for_all(std::span<const Variable> variables, const Effect& body, Binding& binding, Formula guard);
+  void apply_for_all(std::span<const Variable> variables, const Effect& body, Binding& binding,
+                     Formula guard);
   void apply_choice(const Effect& effect, Binding& binding, Formula guard);
   [[nodiscard]] std::string with_objects(const std::string& label, const Binding& binding) const;
 

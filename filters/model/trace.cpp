@@ -37,7 +37,8 @@ class CallReader {
       }
       call.arguments.push_back(reader_.term(argument));
       if (!model_.fits(call.arguments.back().index, parameters[i])) {
-        reader_.fail(argument, fmt::format("'{}' is not of the type {}", argument.word, type_names(model_, parameters[i])));
+        reader_.fail(argument, fmt::format("'{}' is not of the type {}", argument.word,
+                                           type_names(model_, parameters[i])));
       }
     }
     return call;
@@ -50,10 +51,13 @@ class CallReader {
 
  private:
   Term unknown(const Expression& argument, const Variable& parameter, TraceItem::Call& call) {
-    std::vector<Object>& objects = candidates_.try_emplace(argument.word, model_.candidates(parameter)).first->second;
+    std::vector<Object>& objects =
+        candidates_.try_emplace(argument.word, model_.candidates(parameter)).first->second;
     std::erase_if(objects, [&](Object object) { return !model_.fits(object, parameter); });
-    if (objects.empty()) reader_.fail(argument, fmt::format("no object has the type that '{}' needs", argument.word));
-    const auto slot = static_cast<std::uint32_t>(std::ranges::find(call.unknowns, argument.word, &Variable::name) - call.unknowns.begin());
+    if (objects.empty())
+      reader_.fail(argument, fmt::format("no object has the type that '{}' needs", argument.word));
+    const auto slot = static_cast<std::uint32_t>(
+        std::ranges::find(call.unknowns, argument.word, &Variable::name) - call.unknowns.begin());
     if (slot == call.unknowns.size()) call.unknowns.push_back({argument.word, slot, parameter.types});
     return {true, slot};
   }
@@ -68,9 +72,13 @@ class CallReader {
 std::optional<Expression> next_trace_item(ExpressionReader& reader, std::string_view file) {
   std::optional<Expression> item = reader.next();
   while (item && !item->is_list() && is_timing(item->word)) item = reader.next();
-  if (item && item->head().empty()) throw InputError(located(file, item->place, "expected (ACTION ...) or (:observe ...), found '" + item->text(40) + "'"));
+  if (item && item->head().empty())
+    throw InputError(located(file, item->place,
+                             "expected (ACTION ...) or (:observe ...), found '" + item->text(40) + "'"));
   if (item && !item->is_list()) {
-    throw InputError(located(file, item->place, "'" + item->word.substr(0, 60) + "' stands outside parentheses; expected (ACTION ...) or (:observe ...)"));
+    throw InputError(located(file, item->place,
+                             "'" + item->word.substr(0, 60) +
+                                 "' stands outside parentheses; expected (ACTION ...) or (:observe ...)"));
   }
   return item;
 }
@@ -89,7 +97,8 @@ TraceItem read_trace_item(const Model& model, std::string_view file, const Expre
     item.if_false = reader.number(arguments[2], "a likelihood of 0 or more", 1e30);
     return item;
   }
-  if (expression.head() == "observe" && !model.domain->action_names.find("observe")) reader.unknown(expression.items[0], "action", {{":observe"}});
+  if (expression.head() == "observe" && !model.domain->action_names.find("observe"))
+    reader.unknown(expression.items[0], "action", {{":observe"}});
   if (expression.head().starts_with(':')) reader.unknown(expression.items[0], "item", {{":observe"}});
   CallReader calls(model, reader);
   if (expression.head() == "probabilistic") {
@@ -99,7 +108,8 @@ TraceItem read_trace_item(const Model& model, std::string_view file, const Expre
       sum += chance;
     }
     if (sum < 1 - sum_tolerance) {
-      reader.fail(expression, fmt::format("the alternatives of this 'probabilistic' sum to {:.10g}, not 1", sum));
+      reader.fail(expression,
+                  fmt::format("the alternatives of this 'probabilistic' sum to {:.10g}, not 1", sum));
     }
   } else {
     item.calls.push_back(calls.read(expression, 1));

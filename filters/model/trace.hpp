@@ -14,7 +14,7 @@ struct TraceItem {
   struct Call {
     double chance = 1;
     std::uint32_t action = 0;
-    std::vector<Term> arguments;    // variables are slots of `unknowns`
+    std::vector<Term> arguments;  // variables are slots of `unknowns`
     std::vector<Variable> unknowns;
     std::vector<std::vector<Object>> candidates;  // of each unknown
   };

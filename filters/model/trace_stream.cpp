@@ -10,9 +10,11 @@
 
 namespace lpf {
 
-TraceStream::TraceStream(const std::string& path) : name_(path == "-" ? "<stdin>" : path), input_(path == "-" ? std::cin : file_) {
+TraceStream::TraceStream(const std::string& path)
+    : name_(path == "-" ? "<stdin>" : path), input_(path == "-" ? std::cin : file_) {
   if (path != "-") file_.open(path, std::ios::binary);
-  if (!input_) throw InputError(fmt::format("{}: cannot be read: {}", name_, std::generic_category().message(errno)));
+  if (!input_)
+    throw InputError(fmt::format("{}: cannot be read: {}", name_, std::generic_category().message(errno)));
 }
 
 // Up to the first line end at which no parenthesis is open.
@@ -24,14 +26,16 @@ bool TraceStream::read_lines() {
   for (char byte = 0; input_.get(byte);) {
     text_ += byte;
     if (text_.size() > max_file_bytes) {
-      throw InputError(located(name_, {first_line}, fmt::format("this item is past the limit of {} MiB", max_file_bytes >> 20)));
+      throw InputError(located(name_, {first_line},
+                               fmt::format("this item is past the limit of {} MiB", max_file_bytes >> 20)));
     }
     if (byte != '\n') continue;
     ++line_;
     open += open_parentheses(std::string_view(text_).substr(std::exchange(line_start, text_.size())));
     if (open <= 0) break;
   }
-  if (input_.bad()) throw InputError(fmt::format("{}: cannot be read: {}", name_, std::generic_category().message(errno)));
+  if (input_.bad())
+    throw InputError(fmt::format("{}: cannot be read: {}", name_, std::generic_category().message(errno)));
   reader_ = ExpressionReader(name_, text_, first_line);
   return !text_.empty();
 }

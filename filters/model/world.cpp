@@ -10,16 +10,19 @@ Picks draw_picks(const Step& step, Random& random) {
 }
 
 std::vector<bool> holds(const State& state, const Circuit& circuit) {
-  return circuit.evaluate([&](const Formulas::Node& gate) { return gate.first < state.size() && state[gate.first]; });
+  return circuit.evaluate(
+      [&](const Formulas::Node& gate) { return gate.first < state.size() && state[gate.first]; });
 }
 
 Weight take_step(State& state, const Step& step, const Picks& picks) {
   const std::vector<bool> values = step.circuit.evaluate([&](const Formulas::Node& gate) {
-    return gate.kind == Formulas::Kind::outcome ? picks[gate.first] == gate.second : gate.first < state.size() && state[gate.first];
+    return gate.kind == Formulas::Kind::outcome ? picks[gate.first] == gate.second
+                                                : gate.first < state.size() && state[gate.first];
   });
   Weight likelihood(1);
   std::size_t output = 0;
-  for (const Evidence& evidence : step.evidence) likelihood *= Weight(values[output++] ? evidence.if_true : evidence.if_false);
+  for (const Evidence& evidence : step.evidence)
+    likelihood *= Weight(values[output++] ? evidence.if_true : evidence.if_false);
   for (const Update& update : step.updates) {
     if (update.atom >= state.size()) state.resize(update.atom + 1);
     state[update.atom] = values[output++];

@@ -22,7 +22,8 @@ std::string write_condition(const Model& model, const Condition& condition, cons
     text += ')';
   }
   for (const Term term : condition.terms) {
-    text += binding[term] == Binding::unbound ? fmt::format(" ?v{}", term.index) : " " + vocabulary.object_names[binding[term]];
+    text += binding[term] == Binding::unbound ? fmt::format(" ?v{}", term.index)
+                                              : " " + vocabulary.object_names[binding[term]];
   }
   for (const Condition& part : condition.parts) text += " " + write_condition(model, part, binding);
   return text + ')';
