@@ -45,10 +45,14 @@ struct Worker {
 class LogicalFilter final : public Filter {
  public:
   LogicalFilter(const Episode& episode, const FilterOptions& options, Proposal proposal)
-      : episode_(episode), options_(options), proposal_(proposal), position_(episode.prior_size()),
+      : episode_(episode),
+        options_(options),
+        proposal_(proposal),
+        position_(episode.prior_size()),
         workers_([this] { return Worker(diagrams_); }) {
     const std::size_t count = particle_count(options, 10'000);
-    options.limits.check_memory(2.0 * static_cast<double>(count) * static_cast<double>(sizeof(Particle) + 4 * episode.atoms().size()));
+    options.limits.check_memory(2.0 * static_cast<double>(count) *
+                                static_cast<double>(sizeof(Particle) + 4 * episode.atoms().size()));
     diagrams_.add_draw(std::vector(top_latents + 1, 1.0));
     particles_.push_back({prior_belief(episode, diagrams_, options.limits)});
     ancestors_.assign(count, 0);
@@ -63,7 +67,9 @@ class LogicalFilter final : public Filter {
     const Circuit circuit(episode_.formulas(), formulas);
     std::vector<std::size_t> cuts{0};
     for (std::size_t i = 1; i <= particles_.size(); ++i) {
-      if (i == particles_.size() || particles_[i].family != particles_[i - 1].family || i - cuts.back() == 4 * block_size) cuts.push_back(i);
+      if (i == particles_.size() || particles_[i].family != particles_[i - 1].family ||
+          i - cuts.back() == 4 * block_size)
+        cuts.push_back(i);
     }
     std::vector<Tally> parts(cuts.size() - 1);
     for_blocks(parts.size(), [&](std::size_t part, Worker& worker) {
@@ -78,7 +84,8 @@ class LogicalFilter final : public Filter {
       parts[part] = std::move(tally);
     });
     std::vector<Tally> families(family_count);
-    for (std::size_t part = 0; part < parts.size(); ++part) families[particles_[cuts[part]].family].add(parts[part]);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+      families[particles_[cuts[part]].family].add(parts[part]);
     Estimate estimate = summarise(families, static_cast<double>(particles_.size()));
     estimate.log_evidence = evidence_.log();
     return estimate;
@@ -105,9 +112,11 @@ class LogicalFilter final : public Filter {
       const bool stuck = std::erase(left, SIZE_MAX) == 0 && again;
       if (left.empty()) return;
       for (const std::vector<Particle>* generation : {&particles_, &next_}) {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, generation->size(), 4 * block_size), [&](const auto& range) {
-          for (std::size_t i = range.begin(); i != range.end(); ++i) (*generation)[i].belief.keep_in(diagrams_);
-        });
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, generation->size(), 4 * block_size),
+                          [&](const auto& range) {
+                            for (std::size_t i = range.begin(); i != range.end(); ++i)
+                              (*generation)[i].belief.keep_in(diagrams_);
+                          });
       }
       diagrams_.collect(stuck, options_.limits);
       for (Worker& worker : workers_) worker.regressor.reasoner.restart();
@@ -117,7 +126,8 @@ class LogicalFilter final : public Filter {
   Round plan_round() {
     Round round{position_, position_ + 1};
     while (round.end < episode_.size() && !episode_.starts_action(round.end)) ++round.end;
-    for (std::size_t position = round.first; position < round.end; ++position) round.picks.emplace_back(episode_.step(position).choices.size());
+    for (std::size_t position = round.first; position < round.end; ++position)
+      round.picks.emplace_back(episode_.step(position).choices.size());
     if (proposal_ == Proposal::nothing) return round;
     round.lookahead.resize(proposal_ == Proposal::past ? 1 : round.end - round.first);
     std::set<Atom> read;
@@ -127,17 +137,20 @@ class LogicalFilter final : public Filter {
       const Step& whole = episode_.step(round.first + index);
       Step& step = round.lookahead[index];
       step.evidence = whole.evidence;
-      std::ranges::copy_if(whole.updates, std::back_inserter(step.updates), [&](const Update& update) { return read.erase(update.atom) > 0; });
+      std::ranges::copy_if(whole.updates, std::back_inserter(step.updates),
+                           [&](const Update& update) { return read.erase(update.atom) > 0; });
       step.compile(episode_.formulas());
       for (const Formulas::Node& gate : step.circuit.gates) {
         if (gate.kind == Formulas::Kind::atom) read.insert(gate.first);
-        if (gate.kind == Formulas::Kind::outcome && open.emplace(index, gate.first).second) latents += whole.choices[gate.first].chances.size() - 1;
+        if (gate.kind == Formulas::Kind::outcome && open.emplace(index, gate.first).second)
+          latents += whole.choices[gate.first].chances.size() - 1;
       }
     }
     if (open.empty()) round.lookahead.clear();
     std::size_t rank = 0;
     for (const auto& [index, choice] : open) {
-      round.picks[index][choice].open = draw_for(episode_.step(round.first + index).choices[choice], rank++, latents <= max_open_at_top);
+      round.picks[index][choice].open =
+          draw_for(episode_.step(round.first + index).choices[choice], rank++, latents <= max_open_at_top);
     }
     return round;
   }
@@ -153,7 +166,8 @@ class LogicalFilter final : public Filter {
   }
 
   // Returns the position at which the particle died, or 0.
-  std::size_t move(Particle& particle, const Round& round, std::vector<std::vector<Pick>>& picks, Random& random, Worker& worker) const {
+  std::size_t move(Particle& particle, const Round& round, std::vector<std::vector<Pick>>& picks,
+                   Random& random, Worker& worker) const {
     LatentDraw posterior(diagrams_, random);
     if (!round.lookahead.empty()) {
       worker.trial = particle.belief;
@@ -167,7 +181,8 @@ class LogicalFilter final : public Filter {
       const Step& step = episode_.step(round.first + index);
       for (std::size_t choice = 0; choice < step.choices.size(); ++choice) {
         const std::optional<Draw>& open = round.picks[index][choice].open;
-        picks[index][choice] = {open ? posterior.value(*open) : static_cast<std::uint32_t>(random.pick(step.choices[choice].chances))};
+        picks[index][choice] = {open ? posterior.value(*open)
+                                     : static_cast<std::uint32_t>(random.pick(step.choices[choice].chances))};
       }
       const Weight likelihood = worker.regressor.take(particle.belief, step, picks[index]);
       if (index >= round.lookahead.size()) particle.weight *= likelihood;
@@ -252,7 +267,8 @@ class LogicalFilter final : public Filter {
 
 }  // namespace
 
-std::unique_ptr<Filter> make_logical(const Episode& episode, const FilterOptions& options, Proposal proposal) {
+std::unique_ptr<Filter> make_logical(const Episode& episode, const FilterOptions& options,
+                                     Proposal proposal) {
   return std::make_unique<LogicalFilter>(episode, options, proposal);
 }
 

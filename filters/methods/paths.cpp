@@ -24,7 +24,8 @@ bool next_picks(const Step& step, std::vector<Pick>& picks) {
 
 class PathsFilter final : public Filter {
  public:
-  PathsFilter(const Episode& episode, const Limits& limits) : episode_(episode), limits_(limits), position_(episode.prior_size()) {
+  PathsFilter(const Episode& episode, const Limits& limits)
+      : episode_(episode), limits_(limits), position_(episode.prior_size()) {
     paths_.push_back({prior_belief(episode, diagrams_, limits), Weight(1)});
     regressor_.reasoner.restart();
   }
@@ -51,11 +52,13 @@ class PathsFilter final : public Filter {
     Weight total;
     for (const Path& path : paths_) total += path.weight;
     const Circuit circuit(episode_.formulas(), formulas);
-    Estimate estimate{.exact = true, .log_evidence = total.log(), .probabilities = std::vector<double>(formulas.size())};
+    Estimate estimate{
+        .exact = true, .log_evidence = total.log(), .probabilities = std::vector<double>(formulas.size())};
     std::vector<double> given_path(formulas.size());
     for (const Path& path : paths_) {
       with_room([&] { regressor_.probabilities(path.belief, circuit, given_path); });
-      for (std::size_t i = 0; i < formulas.size(); ++i) estimate.probabilities[i] += (path.weight / total).value() * given_path[i];
+      for (std::size_t i = 0; i < formulas.size(); ++i)
+        estimate.probabilities[i] += (path.weight / total).value() * given_path[i];
     }
     for (double& probability : estimate.probabilities) probability = std::min(probability, 1.0);
     return estimate;
@@ -70,7 +73,8 @@ class PathsFilter final : public Filter {
   }
 
   void extend(Path path, const Step& step, std::span<const Pick> picks) {
-    for (std::size_t choice = 0; choice < picks.size(); ++choice) path.weight *= Weight(step.choices[choice].chances[picks[choice].value]);
+    for (std::size_t choice = 0; choice < picks.size(); ++choice)
+      path.weight *= Weight(step.choices[choice].chances[picks[choice].value]);
     path.weight *= regressor_.take(path.belief, step, picks);
     if (path.weight.zero()) return;
     std::vector<std::uint32_t> key(path.belief.state.begin(), path.belief.state.end());

@@ -91,7 +91,8 @@ class RowIndex {
     std::uint64_t hash = 0;
     for (std::size_t word = 0; word < words; ++word) hash = mix(hash, row[word]);
     std::size_t slot = (hash * 0xD6E8FEB86659FD93) >> shift_;
-    while (slots_[slot] != absent && !std::equal(row, row + words, rows.data() + slots_[slot] * words, std::equal_to<>())) {
+    while (slots_[slot] != absent &&
+           !std::equal(row, row + words, rows.data() + slots_[slot] * words, std::equal_to<>())) {
       slot = (slot + 1) & (slots_.size() - 1);
     }
     return slot;

@@ -19,7 +19,8 @@ Estimate summarise(std::span<const Tally> groups, double particles) {
   Tally all;
   for (const Tally& group : groups) all.add(group);
   double concentration = 0;  // 1 over the effective number of groups
-  for (const Tally& group : groups) concentration += (group.weight / all.weight) * (group.weight / all.weight);
+  for (const Tally& group : groups)
+    concentration += (group.weight / all.weight) * (group.weight / all.weight);
   // Few groups also know their own spread badly, as in Student's t; a lone one knows nothing of it.
   const double widening = (1 + 3 * concentration) / std::max(1 - concentration, 1e-6);
   const double blindness = std::pow(concentration, 8);
@@ -33,7 +34,8 @@ Estimate summarise(std::span<const Tally> groups, double particles) {
       const double gap = group.weight > 0 ? (group.sums[i] - group.weight * mean) / all.weight : 0;
       spread += gap * gap;
     }
-    const double variance = spread * widening + blindness * std::max(mean * (1 - mean), 0.01) + 1 / (particles * particles);
+    const double variance =
+        spread * widening + blindness * std::max(mean * (1 - mean), 0.01) + 1 / (particles * particles);
     estimate.probabilities.push_back(mean);
     estimate.errors.push_back(std::min(std::sqrt(variance), 0.5));
   }
@@ -48,8 +50,10 @@ std::size_t particle_count(const FilterOptions& options, std::size_t standard) {
 }
 
 void collapse(const Episode& episode, std::size_t position, std::size_t particles) {
-  throw Exhausted(Resource::particles,
-                  episode.at(position, fmt::format("all {} particles were lost here; use more, or the method auto", particles)));
+  throw Exhausted(
+      Resource::particles,
+      episode.at(position,
+                 fmt::format("all {} particles were lost here; use more, or the method auto", particles)));
 }
 
 }  // namespace lpf

@@ -15,15 +15,23 @@ constexpr double infinite = std::numeric_limits<double>::infinity();
 class Run {
  public:
   Run(const Pieces& pieces, const Graph& graph, const Schedule& schedule, Joiner& joiner)
-      : pieces_(pieces), graph_(graph), schedule_(schedule), joiner_(joiner), first_result_(graph.pieces.size()),
-        tables_(first_result_ + schedule.joins.size()), taped_(schedule.joins.size()), last_join_(graph.latents.size()) {}
+      : pieces_(pieces),
+        graph_(graph),
+        schedule_(schedule),
+        joiner_(joiner),
+        first_result_(graph.pieces.size()),
+        tables_(first_result_ + schedule.joins.size()),
+        taped_(schedule.joins.size()),
+        last_join_(graph.latents.size()) {}
 
   // The way down passes through the joins that sum out a wanted latent, and through all above them.
   void want(const std::vector<bool>& wanted) {
     for (std::size_t index = 0; index < taped_.size(); ++index) {
       for (const std::uint32_t input : schedule_.joins[index].inputs) {
         const bool piece = input < first_result_;
-        for (const std::uint32_t latent : piece ? graph_.scopes[input] : schedule_.joins[input - first_result_].kept) last_join_[latent] = index;
+        for (const std::uint32_t latent :
+             piece ? graph_.scopes[input] : schedule_.joins[input - first_result_].kept)
+          last_join_[latent] = index;
       }
     }
     for (std::size_t latent = 0; latent < last_join_.size(); ++latent) {
@@ -48,7 +56,8 @@ class Run {
       budget.bytes -= result.bytes();
       for (const std::uint32_t input : join.inputs) {
         if (input >= first_result_ && !taped_[index]) budget.bytes += tables_[input].bytes();
-        if (!taped_[index] || tables_[input].size() > (input < first_result_ ? 256 : SIZE_MAX)) tables_[input] = {};
+        if (!taped_[index] || tables_[input].size() > (input < first_result_ ? 256 : SIZE_MAX))
+          tables_[input] = {};
       }
     }
   }
@@ -63,15 +72,19 @@ class Run {
       for (const Latent latent : asked_[index]) {
         std::size_t smallest = SIZE_MAX;
         for (std::size_t i = 0; i < tables.size(); ++i) {
-          if (tables[i]->field(latent) != nullptr && (smallest == SIZE_MAX || tables[i]->size() < tables[smallest]->size())) smallest = i;
+          if (tables[i]->field(latent) != nullptr &&
+              (smallest == SIZE_MAX || tables[i]->size() < tables[smallest]->size()))
+            smallest = i;
         }
         const Table& table = *tables[smallest];
         const Field field = *table.field(latent);
         std::vector<double>& marginal = marginals[latent] = std::vector<double>(latents[latent].size);
-        for (std::size_t row = 0; row < table.size(); ++row) marginal[field.get(table.row(row))] += spread[smallest][row];
+        for (std::size_t row = 0; row < table.size(); ++row)
+          marginal[field.get(table.row(row))] += spread[smallest][row];
       }
       for (std::size_t i = 0; i < tables.size(); ++i) {
-        if (join.inputs[i] >= first_result_) posteriors[join.inputs[i] - first_result_] = std::move(spread[i]);
+        if (join.inputs[i] >= first_result_)
+          posteriors[join.inputs[i] - first_result_] = std::move(spread[i]);
         if (join.inputs[i] < first_result_) tables_[join.inputs[i]] = {};
       }
       tables_[first_result_ + index] = {};
@@ -82,7 +95,8 @@ class Run {
   const Table& table(std::uint32_t item) {
     if (item >= first_result_) return tables_[item];
     const Piece& piece = *graph_.pieces[item];
-    if (piece.table == nullptr && tables_[item].size() == 0) tables_[item] = pieces_.make_table(*piece.factor);
+    if (piece.table == nullptr && tables_[item].size() == 0)
+      tables_[item] = pieces_.make_table(*piece.factor);
     return piece.table != nullptr ? *piece.table : tables_[item];
   }
 
@@ -100,7 +114,7 @@ class Run {
   std::size_t first_result_;
   std::vector<Table> tables_;
   std::vector<bool> taped_;
-  std::vector<std::size_t> last_join_;  // by latent
+  std::vector<std::size_t> last_join_;             // by latent
   absl::flat_hash_map<std::size_t, Scope> asked_;  // by join
 };
 
@@ -132,7 +146,8 @@ class Solver {
     const double cheapest = schedules.empty() ? 0 : schedules[0].cost;
     for (double round = std::min(std::max(4 * cheapest, 1e5), 2e8); !schedules.empty(); round *= 8) {
       for (std::size_t i = 0; i < schedules.size(); ++i) {
-        const double share = std::min(i == 0 ? round : round / 8, i == 0 && schedules.size() > 1 ? 0.8 * work : work);
+        const double share =
+            std::min(i == 0 ? round : round / 8, i == 0 && schedules.size() > 1 ? 0.8 * work : work);
         try {
           attempt(graph, schedules[i], share, solution);
           return true;
@@ -176,7 +191,8 @@ Solution eliminate(Latents& latents, std::span<const Table> tables, std::span<co
   for (const Graph& graph : connected_graphs(pieces, latents.count())) {
     if (solution.total.zero()) return {Weight()};
     // A long trace may take longer, as long as each of its steps is cheap.
-    if (solver.solve(graph, work * (1 + static_cast<double>(graph.pieces.size()) / 20000), solution)) continue;
+    if (solver.solve(graph, work * (1 + static_cast<double>(graph.pieces.size()) / 20000), solution))
+      continue;
     solution.unsolved.insert(solution.unsolved.end(), graph.latents.begin(), graph.latents.end());
   }
   return solution;

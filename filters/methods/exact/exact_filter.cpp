@@ -8,7 +8,10 @@ namespace {
 class ExactFilter final : public Filter {
  public:
   ExactFilter(const Episode& episode, const Limits& limits)
-      : episode_(episode), limits_(limits), network_(episode), belief_(episode, network_.latents, limits, unlimited_work) {}
+      : episode_(episode),
+        limits_(limits),
+        network_(episode),
+        belief_(episode, network_.latents, limits, unlimited_work) {}
 
   void advance() override {
     if (asked_) forget_past();
@@ -25,11 +28,13 @@ class ExactFilter final : public Filter {
 
   Estimate estimate(std::span<const Formula> formulas) override {
     const std::vector<Literal> literals = network_.express(formulas);
-    Solution solution = belief_.solve(std::exchange(network_.factors, {}), latents_of(literals, network_.latents));
+    Solution solution =
+        belief_.solve(std::exchange(network_.factors, {}), latents_of(literals, network_.latents));
     asked_ = true;
     Estimate estimate{.exact = true, .log_evidence = solution.total.log()};
     for (const Literal& literal : literals) {
-      estimate.probabilities.push_back(probability_of(literal, solution.marginals[literal.latent], network_.latents));
+      estimate.probabilities.push_back(
+          probability_of(literal, solution.marginals[literal.latent], network_.latents));
     }
     return estimate;
   }

@@ -23,7 +23,8 @@ void Joiner::arrange(std::span<const Table* const> inputs) {
   for (std::size_t turn = 0; turn < stage_count_; ++turn) {
     const auto growth = [&](std::size_t input) {
       auto rows = static_cast<double>(inputs[input]->size());
-      for (const Latent latent : inputs[input]->scope) rows /= joint_.field(latent) != nullptr ? latents_[latent].size : 1;
+      for (const Latent latent : inputs[input]->scope)
+        rows /= joint_.field(latent) != nullptr ? latents_[latent].size : 1;
       return turn == 0 ? -rows : rows;
     };
     auto* const next = std::ranges::min_element(left, {}, growth);
@@ -32,7 +33,8 @@ void Joiner::arrange(std::span<const Table* const> inputs) {
     known.push_back(joint_.scope.size());
     for (std::size_t i = 0; i < table.scope.size(); ++i) {
       if (joint_.field(table.scope[i]) != nullptr) continue;
-      joint_.fields.push_back(turn == 0 ? layout.take(table.fields[i]) : layout.claim(latents_[table.scope[i]].size));
+      joint_.fields.push_back(turn == 0 ? layout.take(table.fields[i])
+                                        : layout.claim(latents_[table.scope[i]].size));
       joint_.scope.push_back(table.scope[i]);
     }
   }
@@ -56,13 +58,15 @@ void Joiner::index(Stage& stage, const Table& table, std::size_t known) {
   for (std::size_t i = 0; i < table.scope.size(); ++i) {
     const Field& field = *joint_.field(table.scope[i]);
     if (&field < joint_.fields.data() + known) stage.shared[field.word] |= field.mask();
-    for (std::size_t row = 0; row < table.size(); ++row) field.add(&moved_[row * words], table.fields[i].get(table.row(row)));
+    for (std::size_t row = 0; row < table.size(); ++row)
+      field.add(&moved_[row * words], table.fields[i].get(table.row(row)));
   }
   // A sparse index for a small table spares the stream of rows its collisions.
   stage.index.reset(words, table.size() < 64 ? 4 * table.size() : table.size(), stage.shared[0]);
   entries_.resize(table.size());
   for (std::size_t row = 0; row < table.size(); ++row) {
-    for (std::size_t word = 0; word < words; ++word) key_[word] = moved_[row * words + word] & stage.shared[word];
+    for (std::size_t word = 0; word < words; ++word)
+      key_[word] = moved_[row * words + word] & stage.shared[word];
     entries_[row] = words == 1 ? stage.index.insert<1>(key_.data()) : stage.index.insert(key_.data());
   }
   stage.starts.assign(stage.index.size() + 2, 0);
@@ -73,7 +77,8 @@ void Joiner::index(Stage& stage, const Table& table, std::size_t known) {
   stage.numbers.resize(table.size());
   for (std::uint32_t row = 0; row < table.size(); ++row) {
     const std::uint32_t place = stage.starts[entries_[row] + 1]++;
-    for (std::size_t word = 0; word < words; ++word) stage.rows[place * words + word] = moved_[row * words + word];
+    for (std::size_t word = 0; word < words; ++word)
+      stage.rows[place * words + word] = moved_[row * words + word];
     stage.weights[place] = table.weights[row];
     stage.numbers[place] = row;
   }
@@ -98,14 +103,16 @@ void Joiner::finish(Batch& batch) {
     for (std::size_t word = 0; word < words; ++word) row[word] &= kept_[word];
     if constexpr (Back) {
       batch.masses[i] = (batch.weights[i] * ratios_[result_index_.find<Words>(row)]).value();
-    } else if (const std::uint32_t number = result_index_.insert<Words>(row); number < result_.weights.size()) {
+    } else if (const std::uint32_t number = result_index_.insert<Words>(row);
+               number < result_.weights.size()) {
       result_.weights[number] += batch.weights[i];
     } else {
       result_.weights.push_back(batch.weights[i]);
     }
   }
   // Growing a vector holds the old and the new copy at once, and the index comes on top.
-  if (!Back && static_cast<double>(result_.weights.size() * (words + 3) * 8 * 3) > budget_->bytes) throw OverBudget{true};
+  if (!Back && static_cast<double>(result_.weights.size() * (words + 3) * 8 * 3) > budget_->bytes)
+    throw OverBudget{true};
 }
 
 // Sends the batch that a stage has filled through all later stages.
@@ -130,7 +137,8 @@ void Joiner::pass_on(std::size_t stage) {
       const std::uint32_t entry = next.index.find<Words>(key);
       if (entry == RowIndex::absent) continue;
       for (std::uint32_t match = next.starts[entry], end = next.starts[entry + 1]; match < end; ++match) {
-        for (std::size_t word = 0; word < words; ++word) out.rows[filled * words + word] = row[word] | next.rows[match * words + word];
+        for (std::size_t word = 0; word < words; ++word)
+          out.rows[filled * words + word] = row[word] | next.rows[match * words + word];
         out.weights[filled] = batch.weights[i] * next.weights[match];
         if constexpr (Back) out.origins[filled] = {i, next.numbers[match]};
         if (++filled < batch_rows) continue;
@@ -169,7 +177,8 @@ Table Joiner::join(std::span<const Table* const> inputs, const Scope& kept, Budg
   arrange(inputs);
   set_result(kept);
   const Table& first = *inputs[stages_[0].input];
-  for (const Table* input : inputs) budget.work -= input == &first ? 40 : 40 + 3 * static_cast<double>(input->size());
+  for (const Table* input : inputs)
+    budget.work -= input == &first ? 40 : 40 + 3 * static_cast<double>(input->size());
   result_index_.reset(joint_.words, first.size(), kept_[0]);
   result_index_.rows.reserve(first.size() * joint_.words);
   result_.weights.reserve(first.size());

@@ -14,11 +14,16 @@ constexpr std::size_t max_neighbours = 64;
 class Greedy {
  public:
   Greedy(const Graph& graph, Greed greed)
-      : greed_(greed), neighbours_(graph.latents.size()), gone_(neighbours_.size()), degrees_(neighbours_.size()),
-        marks_(neighbours_.size()), scores_(neighbours_.size()) {
+      : greed_(greed),
+        neighbours_(graph.latents.size()),
+        gone_(neighbours_.size()),
+        degrees_(neighbours_.size()),
+        marks_(neighbours_.size()),
+        scores_(neighbours_.size()) {
     for (const double options : graph.options) bits_.push_back(std::log2(std::max(options, 1.0)));
     for (const Scope& scope : graph.scopes) {
-      for (const std::uint32_t one : scope) neighbours_[one].insert(neighbours_[one].end(), scope.begin(), scope.end());
+      for (const std::uint32_t one : scope)
+        neighbours_[one].insert(neighbours_[one].end(), scope.begin(), scope.end());
     }
     for (std::uint32_t one = 0; one < neighbours_.size(); ++one) {
       std::vector<std::uint32_t>& list = neighbours_[one];
@@ -46,7 +51,8 @@ class Greedy {
  private:
   // A hub's list is long, so it is cleared of eliminated latents only once it has become short.
   const std::vector<std::uint32_t>& tidy(std::uint32_t one) {
-    if (neighbours_[one].size() > degrees_[one]) std::erase_if(neighbours_[one], [&](std::uint32_t other) { return gone_[other]; });
+    if (neighbours_[one].size() > degrees_[one])
+      std::erase_if(neighbours_[one], [&](std::uint32_t other) { return gone_[other]; });
     return neighbours_[one];
   }
 

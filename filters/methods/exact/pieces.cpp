@@ -8,7 +8,8 @@ constexpr double max_settings = 1024;
 
 }  // namespace
 
-Pieces::Pieces(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors, std::vector<bool> wanted)
+Pieces::Pieces(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
+               std::vector<bool> wanted)
     : latents_(latents), unary_(latents.count()) {
   wanted.resize(latents.count());
   for (const Table& table : tables) {
@@ -74,11 +75,14 @@ void Pieces::multiply(Latent latent, const Kernel::Parent& parent, std::span<con
   if (by_class[0] > 0) {
     // Taking the common class out keeps the cost to the values that are listed.
     constant *= Weight(by_class[0]);
-    for (const auto& [value, kind] : parent.listed) scale(value, Weight(by_class[kind]) / Weight(by_class[0]));
+    for (const auto& [value, kind] : parent.listed)
+      scale(value, Weight(by_class[kind]) / Weight(by_class[0]));
   } else {
-    for (std::uint32_t value = 0; value < parent.size; ++value) scale(value, Weight(by_class[parent.class_of(value)]));
+    for (std::uint32_t value = 0; value < parent.size; ++value)
+      scale(value, Weight(by_class[parent.class_of(value)]));
   }
-  if (unary.options == 1) unary.only = std::ranges::find(unary.weights, false, &Weight::zero) - unary.weights.begin();
+  if (unary.options == 1)
+    unary.only = std::ranges::find(unary.weights, false, &Weight::zero) - unary.weights.begin();
 }
 
 Scope Pieces::scope_of(const Factor& factor) const {
@@ -109,7 +113,8 @@ void Pieces::add_factor(const Factor& factor) {
   double entries = 0;
   for (const Kernel::Node& node : kernel.nodes) leaves += node.parent == Kernel::leaf ? 1 : 0;
   for (const Kernel::Entry& entry : kernel.entries) entries += allows(factor.child, entry.value) ? 1 : 0;
-  list.push_back({scope_of(factor), std::max(1.0, settings * entries / leaves), kernel.deterministic ? factor.child : no_latent, nullptr, &factor});
+  list.push_back({scope_of(factor), std::max(1.0, settings * entries / leaves),
+                  kernel.deterministic ? factor.child : no_latent, nullptr, &factor});
 }
 
 // One link for each parent; between links, a new latent says which node of the diagram has been reached.
@@ -125,7 +130,9 @@ void Pieces::add_chain(const Factor& factor) {
     for (std::uint32_t from = 0; from < nodes.size(); ++from) {
       const Kernel::Node& node = kernel.nodes[nodes[from]];
       for (std::uint32_t value = 0; value < latents_[latent].size; ++value) {
-        const std::uint32_t to = node.parent == parent ? kernel.edges[node.first + kernel.parents[parent].class_of(value)] : nodes[from];
+        const std::uint32_t to = node.parent == parent
+                                     ? kernel.edges[node.first + kernel.parents[parent].class_of(value)]
+                                     : nodes[from];
         if (!allows(latent, value) || kernel.nodes[to].count == 0) continue;
         const auto [entry, added] = numbers.try_emplace(to, next.size());
         if (added) next.push_back(to);
@@ -142,7 +149,8 @@ void Pieces::add_chain(const Factor& factor) {
   }
   const bool has_child = factor.child != no_latent && !is_fixed(factor.child);
   Table last(has_child ? Scope{reached, factor.child} : Scope{reached}, latents_);
-  for (Values values{0}; values[0] < nodes.size(); ++values[0]) add_entries(factor, nodes[values[0]], values, last);
+  for (Values values{0}; values[0] < nodes.size(); ++values[0])
+    add_entries(factor, nodes[values[0]], values, last);
   add_table(std::move(last));
 }
 
@@ -155,15 +163,18 @@ void Pieces::add_entries(const Factor& factor, std::uint32_t leaf, Values& value
   }
 }
 
-void Pieces::fill(const Factor& factor, std::size_t parent, std::uint32_t node, Values& values, Table& table) const {
+void Pieces::fill(const Factor& factor, std::size_t parent, std::uint32_t node, Values& values,
+                  Table& table) const {
   const Kernel& kernel = *factor.kernel;
   const auto follow = [&](std::uint32_t value) {
     const Kernel::Node& test = kernel.nodes[node];
     return test.parent == parent ? kernel.edges[test.first + kernel.parents[parent].class_of(value)] : node;
   };
-  for (; parent < factor.parents.size() && is_fixed(factor.parents[parent]); ++parent) node = follow(fixed_value(factor.parents[parent]));
+  for (; parent < factor.parents.size() && is_fixed(factor.parents[parent]); ++parent)
+    node = follow(fixed_value(factor.parents[parent]));
   if (parent == factor.parents.size()) return add_entries(factor, node, values, table);
-  for (std::uint32_t value = 0; kernel.nodes[node].count > 0 && value < kernel.parents[parent].size; ++value) {
+  for (std::uint32_t value = 0; kernel.nodes[node].count > 0 && value < kernel.parents[parent].size;
+       ++value) {
     if (!allows(factor.parents[parent], value)) continue;
     values.push_back(value);
     fill(factor, parent + 1, follow(value), values, table);

@@ -22,7 +22,8 @@ struct Piece {
 class Pieces {
  public:
   // `wanted` marks the latents that will be asked about. All arguments must outlive this.
-  Pieces(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors, std::vector<bool> wanted);
+  Pieces(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
+         std::vector<bool> wanted);
 
   std::vector<Piece> list;  // in order of time
   Weight constant{1};
@@ -30,7 +31,8 @@ class Pieces {
   [[nodiscard]] Table make_table(const Factor& factor) const;
   // How many values a latent can still take.
   [[nodiscard]] std::uint32_t options(Latent latent) const {
-    return latent < unary_.size() && !unary_[latent].weights.empty() ? unary_[latent].options : latents_[latent].size;
+    return latent < unary_.size() && !unary_[latent].weights.empty() ? unary_[latent].options
+                                                                     : latents_[latent].size;
   }
 
  private:
@@ -42,7 +44,9 @@ class Pieces {
 
   [[nodiscard]] bool allows(Latent latent, std::uint32_t value) const;
   [[nodiscard]] bool is_fixed(Latent latent) const { return options(latent) == 1; }
-  [[nodiscard]] std::uint32_t fixed_value(Latent latent) const { return latent < unary_.size() ? unary_[latent].only : 0; }
+  [[nodiscard]] std::uint32_t fixed_value(Latent latent) const {
+    return latent < unary_.size() ? unary_[latent].only : 0;
+  }
   bool absorb(const Factor& factor);
   void multiply(Latent latent, const Kernel::Parent& parent, std::span<const double> by_class);
   void add_factor(const Factor& factor);

@@ -12,19 +12,26 @@ constexpr std::size_t max_scanned = 32;  // holders of a latent that are searche
 class Scheduler {
  public:
   Scheduler(const Graph& graph, const Order& order)
-      : graph_(graph), holders_(graph.latents.size()), counts_(holders_.size()), marks_(holders_.size()), goes_(holders_.size()) {
+      : graph_(graph),
+        holders_(graph.latents.size()),
+        counts_(holders_.size()),
+        marks_(holders_.size()),
+        goes_(holders_.size()) {
     for (const std::uint32_t latent : order) goes_[latent] = true;
-    for (std::size_t piece = 0; piece < graph.pieces.size(); ++piece) add_item(graph.scopes[piece], graph.pieces[piece]->rows);
+    for (std::size_t piece = 0; piece < graph.pieces.size(); ++piece)
+      add_item(graph.scopes[piece], graph.pieces[piece]->rows);
   }
 
   Schedule run(const Order& order, double max_rows, double max_cost) {
     for (const std::uint32_t latent : order) {
       if (counts_[latent] == 0) continue;
-      std::erase_if(holders_[latent], [&](std::uint32_t item) { return items_[item].used; });
+      tidy(latent);
       std::vector<std::uint32_t> bucket(holders_[latent].begin(), holders_[latent].end());
       if (std::isfinite(max_rows) && product_rows(bucket) > max_rows) continue;
       // Small tables first, so that a long bucket is multiplied up cheaply.
-      if (bucket.size() > max_inputs) std::ranges::stable_sort(bucket, std::greater(), [&](auto item) { return items_[item].scope.size(); });
+      if (bucket.size() > max_inputs)
+        std::ranges::stable_sort(bucket, std::greater(),
+                                 [&](auto item) { return items_[item].scope.size(); });
       while (bucket.size() > max_inputs) {
         const std::vector<std::uint32_t> part(bucket.end() - max_inputs, bucket.end());
         bucket.resize(bucket.size() - max_inputs);
@@ -55,6 +62,13 @@ class Scheduler {
     items_.push_back({std::move(scope), rows});
   }
 
+  void tidy(std::uint32_t latent) {
+    auto& holders = holders_[latent];
+    holders.erase(
+        std::ranges::remove_if(holders, [&](std::uint32_t item) { return items_[item].used; }).begin(),
+        holders.end());
+  }
+
   [[nodiscard]] bool is_marked(std::uint32_t latent) const { return marks_[latent] == mark_; }
 
   // As if the tables' gaps were independent. Marks the latents of the product and lists them in joint_.
@@ -82,9 +96,11 @@ class Scheduler {
     for (const std::uint32_t item : inputs) items_[item].used = true;
     for (const std::uint32_t latent : subsume ? joint_ : Scope()) {
       if (counts_[latent] > max_scanned) continue;
-      std::erase_if(holders_[latent], [&](std::uint32_t item) { return items_[item].used; });
+      tidy(latent);
       for (const std::uint32_t item : holders_[latent]) {
-        if (join.inputs.size() == 2 * max_inputs || !std::ranges::all_of(items_[item].scope, [&](auto other) { return is_marked(other); })) continue;
+        if (join.inputs.size() == 2 * max_inputs ||
+            !std::ranges::all_of(items_[item].scope, [&](auto other) { return is_marked(other); }))
+          continue;
         items_[item].used = true;
         join.inputs.push_back(item);
       }
@@ -112,9 +128,12 @@ class Scheduler {
     for (std::uint32_t item = 0; item < items_.size(); ++item) {
       if (items_[item].used || items_[item].scope.empty()) continue;
       const Scope scope = items_[item].scope;
-      auto& holders = holders_[*std::ranges::min_element(scope, {}, [&](auto latent) { return counts_[latent]; })];
+      auto& holders =
+          holders_[*std::ranges::min_element(scope, {}, [&](auto latent) { return counts_[latent]; })];
       auto* const cover = std::ranges::find_if(holders, [&](std::uint32_t other) {
-        const auto covered = [&](std::uint32_t latent) { return std::ranges::count(items_[other].scope, latent) > 0; };
+        const auto covered = [&](std::uint32_t latent) {
+          return std::ranges::count(items_[other].scope, latent) > 0;
+        };
         return other != item && !items_[other].used && std::ranges::all_of(scope, covered);
       });
       if (cover != holders.end()) add_join(std::array{*cover, item}, true);

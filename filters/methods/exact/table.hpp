@@ -30,7 +30,9 @@ struct Table {
 
   [[nodiscard]] std::size_t size() const { return weights.size(); }
   [[nodiscard]] const std::uint64_t* row(std::size_t index) const { return rows.data() + index * words; }
-  [[nodiscard]] double bytes() const { return 8.0 * static_cast<double>(rows.capacity() + 2 * weights.capacity()); }
+  [[nodiscard]] double bytes() const {
+    return 8.0 * static_cast<double>(rows.capacity() + 2 * weights.capacity());
+  }
   [[nodiscard]] const Field* field(Latent latent) const {
     const auto* const found = std::ranges::find(scope, latent);
     return found == scope.end() ? nullptr : &fields[found - scope.begin()];

@@ -15,7 +15,10 @@ struct GiveUp {};
 class Compiler {
  public:
   Compiler(const KernelSpec& spec, ValueSets& sets)
-      : spec_(spec), sets_(sets), variables_(spec.parent_sizes.size() + spec.noise.size()), examples_(variables_.size()),
+      : spec_(spec),
+        sets_(sets),
+        variables_(spec.parent_sizes.size() + spec.noise.size()),
+        examples_(variables_.size()),
         allowance_(4096 + 8 * spec.circuit.gates.size()) {}
 
   Kernel compile() {
@@ -25,8 +28,10 @@ class Compiler {
     const auto copy = [&](Formula wire) { return copies[wire.node()].negated_if(wire.negated()); };
     for (const Formulas::Node& gate : std::span(circuit.gates).subspan(1)) {
       State parts;
-      if (gate.kind == Formulas::Kind::conjunction) std::ranges::transform(circuit.inputs(gate), std::back_inserter(parts), copy);
-      copies.push_back(noted(parts.empty() ? formulas_.outcome(gate.first, gate.second) : formulas_.all(parts)));
+      if (gate.kind == Formulas::Kind::conjunction)
+        std::ranges::transform(circuit.inputs(gate), std::back_inserter(parts), copy);
+      copies.push_back(
+          noted(parts.empty() ? formulas_.outcome(gate.first, gate.second) : formulas_.all(parts)));
     }
     State outputs;
     std::ranges::transform(circuit.outputs, std::back_inserter(outputs), copy);
@@ -45,7 +50,8 @@ class Compiler {
     std::vector<std::array<std::uint32_t, 3>> members;  // variable, value, set
     for (const Formulas::Node& gate : spec_.circuit.gates) {
       if (gate.kind != Formulas::Kind::outcome) continue;
-      for (const std::uint32_t value : sets_[gate.second]) members.push_back({gate.first, value, gate.second});
+      for (const std::uint32_t value : sets_[gate.second])
+        members.push_back({gate.first, value, gate.second});
     }
     std::ranges::sort(members);
     members.erase(std::ranges::unique(members).begin(), members.end());
@@ -53,13 +59,15 @@ class Compiler {
     for (std::uint32_t index = 0; index < variables_.size(); ++index) {
       std::vector<std::pair<std::uint32_t, Values>> signatures;
       for (; member != members.end() && (*member)[0] == index; ++member) {
-        if (signatures.empty() || signatures.back().first != (*member)[1]) signatures.emplace_back((*member)[1], Values());
+        if (signatures.empty() || signatures.back().first != (*member)[1])
+          signatures.emplace_back((*member)[1], Values());
         signatures.back().second.push_back((*member)[2]);
       }
       Kernel::Parent& variable = variables_[index];
       variable.size = is_noise(index) ? chances(index).size() : spec_.parent_sizes[index];
       std::map<Values, std::uint32_t> classes;
-      if (signatures.size() < variable.size) examples_[index].push_back(classes.emplace(Values(), 0).first->first);
+      if (signatures.size() < variable.size)
+        examples_[index].push_back(classes.emplace(Values(), 0).first->first);
       for (const auto& [value, signature] : signatures) {
         const auto [entry, added] = classes.try_emplace(signature, classes.size());
         if (added) examples_[index].push_back(signature);
@@ -80,7 +88,8 @@ class Compiler {
     while (facts_.size() < formulas_.size()) {
       const Formula added{static_cast<std::uint32_t>(facts_.size()) << 1};
       std::uint32_t top = formulas_.node(added).first;
-      if (formulas_.node(added).kind == Formulas::Kind::conjunction) top = first_variable(formulas_.parts(added));
+      if (formulas_.node(added).kind == Formulas::Kind::conjunction)
+        top = first_variable(formulas_.parts(added));
       facts_.push_back({top});
     }
     return formula;
@@ -143,7 +152,8 @@ class Compiler {
     }
     std::map<std::uint32_t, double> mixture;
     for (std::uint32_t kind = 0; kind < mass.size(); ++kind) {
-      for (const auto& [value, weight] : sum_out(given(state, variable, kind, depth), depth + 1)) mixture[value] += mass[kind] * weight;
+      for (const auto& [value, weight] : sum_out(given(state, variable, kind, depth), depth + 1))
+        mixture[value] += mass[kind] * weight;
     }
     Distribution result;
     for (const auto& [value, weight] : mixture) {
@@ -171,7 +181,8 @@ class Compiler {
   std::uint32_t add_leaf(const Distribution& distribution) {
     const auto [entry, added] = leaves_.try_emplace(distribution, kernel_.nodes.size());
     if (!added) return entry->second;
-    kernel_.nodes.push_back({Kernel::leaf, static_cast<std::uint32_t>(kernel_.entries.size()), static_cast<std::uint32_t>(distribution.size())});
+    kernel_.nodes.push_back({Kernel::leaf, static_cast<std::uint32_t>(kernel_.entries.size()),
+                             static_cast<std::uint32_t>(distribution.size())});
     kernel_.entries.insert(kernel_.entries.end(), distribution.begin(), distribution.end());
     kernel_.deterministic = kernel_.deterministic && distribution.size() < 2;
     return entry->second;
@@ -181,7 +192,8 @@ class Compiler {
     if (std::ranges::count(edges, edges[0]) == std::ssize(edges)) return edges[0];
     const auto [entry, added] = tests_.try_emplace({variable, edges}, kernel_.nodes.size());
     if (!added) return entry->second;
-    kernel_.nodes.push_back({variable, static_cast<std::uint32_t>(kernel_.edges.size()), static_cast<std::uint32_t>(edges.size())});
+    kernel_.nodes.push_back({variable, static_cast<std::uint32_t>(kernel_.edges.size()),
+                             static_cast<std::uint32_t>(edges.size())});
     kernel_.edges.insert(kernel_.edges.end(), edges.begin(), edges.end());
     return entry->second;
   }

@@ -51,7 +51,9 @@ struct Kernel {
   bool deterministic = true;
 
   [[nodiscard]] std::uint32_t root() const { return nodes.size() - 1; }
-  [[nodiscard]] std::span<const Entry> entries_of(const Node& node) const { return {entries.data() + node.first, node.count}; }
+  [[nodiscard]] std::span<const Entry> entries_of(const Node& node) const {
+    return {entries.data() + node.first, node.count};
+  }
 
   // The entries for the setting in which each parent is in the class `class_of(parent)`.
   template <typename ClassOf>
@@ -74,7 +76,8 @@ struct Factor {
 struct KernelSpec {
   Circuit circuit;
   std::vector<std::uint32_t> parent_sizes;  // the first variables
-  std::vector<const std::vector<double>*> noise;  // the others: choices that nothing else reads, to be summed out
+  std::vector<const std::vector<double>*>
+      noise;  // the others: choices that nothing else reads, to be summed out
   std::optional<std::array<double, 2>> likelihood;  // of evidence whose one formula is false, true
 };
 

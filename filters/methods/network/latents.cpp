@@ -28,7 +28,8 @@ Literal Latents::settle(Literal literal) const {
   if (literal.constant()) return literal;
   const Info& info = infos_[literal.latent];
   std::uint32_t inside = 0;
-  for (const std::uint32_t value : sets[literal.set]) inside += info.excluded.empty() || !info.excluded[value] ? 1 : 0;
+  for (const std::uint32_t value : sets[literal.set])
+    inside += info.excluded.empty() || !info.excluded[value] ? 1 : 0;
   if (inside == 0) return {.negated = literal.negated};
   return inside == info.size - info.excluded_count ? Literal{.negated = !literal.negated} : literal;
 }

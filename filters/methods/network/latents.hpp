@@ -30,7 +30,9 @@ class ValueSets {
     if (added) sets_.push_back(values);
     return entry->second;
   }
-  Values operator[](std::uint32_t set) const { return set < first_listed ? Values{set} : sets_[set - first_listed]; }
+  Values operator[](std::uint32_t set) const {
+    return set < first_listed ? Values{set} : sets_[set - first_listed];
+  }
 
  private:
   static constexpr std::uint32_t first_listed = 1U << 30;
@@ -52,8 +54,8 @@ class Latents {
   struct Info {
     std::uint32_t size = 0;  // 0 while the number is free
     Slot slot = no_slot;
-    std::uint32_t holders = 0;  // atoms whose present value it decides; with none it is dead
-    std::vector<Atom> atoms;    // those, and perhaps some that have moved on
+    std::uint32_t holders = 0;   // atoms whose present value it decides; with none it is dead
+    std::vector<Atom> atoms;     // those, and perhaps some that have moved on
     std::vector<bool> excluded;  // values that evidence has ruled out; empty if none
     std::uint32_t excluded_count = 0;
   };

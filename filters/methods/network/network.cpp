@@ -30,7 +30,8 @@ void Network::extend() {
 void Network::open_choices(const Step& step) {
   for (const Choice& choice : step.choices) choices_.push_back(latents.add(choice.chances.size()));
   variables_.resize(latents.count());
-  for (std::size_t i = 0; i < choices_.size(); ++i) variables_[choices_[i]] = {.unpublished = &step.choices[i]};
+  for (std::size_t i = 0; i < choices_.size(); ++i)
+    variables_[choices_[i]] = {.unpublished = &step.choices[i]};
 }
 
 void Network::weigh(Formula wire, const Evidence& evidence) {
@@ -43,7 +44,8 @@ void Network::weigh(Formula wire, const Evidence& evidence) {
     wire = residue_.wire(define_gate_by_gate(wire, no_slot));
     add_factor({&wire, 1}, no_slot, &evidence);
   }
-  if (evidence.if_false == 0 && !wire.constant() && residue_.is_literal(wire)) latents.assume(residue_.literal(wire));
+  if (evidence.if_false == 0 && !wire.constant() && residue_.is_literal(wire))
+    latents.assume(residue_.literal(wire));
 }
 
 // Atoms that shared a latent stay together; one that was constant joins those that read the same latents.
@@ -106,8 +108,10 @@ void Network::add_siblings(Group& group, const Step& step) {
   siblings.erase(std::ranges::unique(siblings).begin(), siblings.end());
   for (const Atom atom : siblings) {
     const Fact& fact = atoms.fact(atom);
-    const bool alike = fact.predicate == leader.predicate || (fact.arguments.empty() && leader.arguments.empty());
-    if (!alike || atoms.is_hidden(atom) || std::ranges::binary_search(step.updates, atom, {}, &Update::atom)) continue;
+    const bool alike =
+        fact.predicate == leader.predicate || (fact.arguments.empty() && leader.arguments.empty());
+    if (!alike || atoms.is_hidden(atom) || std::ranges::binary_search(step.updates, atom, {}, &Update::atom))
+      continue;
     group.atoms.push_back(atom);
     group.wires.push_back(residue_.wire(latents.settle(atoms_[atom])));
   }
@@ -121,9 +125,11 @@ void Network::update(const Step& step) {
     add_siblings(group, step);
     const Slot inherited = group.previous == no_latent ? no_slot : latents[group.previous].slot;
     const Factor* joint = nullptr;
-    if (group.atoms.size() > 1) joint = add_factor(group.wires, inherited == no_slot ? group.atoms[0] : inherited);
+    if (group.atoms.size() > 1)
+      joint = add_factor(group.wires, inherited == no_slot ? group.atoms[0] : inherited);
     for (std::size_t i = 0; i < (joint != nullptr ? group.atoms.size() : updated); ++i) {
-      bindings_.emplace_back(group.atoms[i], joint != nullptr ? output(*joint, i) : define(group.wires[i], group.atoms[i]));
+      bindings_.emplace_back(group.atoms[i],
+                             joint != nullptr ? output(*joint, i) : define(group.wires[i], group.atoms[i]));
     }
   }
   for (const auto& [atom, literal] : bindings_) bind(atom, literal);
@@ -137,7 +143,8 @@ void Network::bind(Atom atom, Literal literal) {
   if (literal.constant()) return;
   Latents::Info& info = latents[literal.latent];
   if (info.atoms.size() > 2 * info.holders + 8) {
-    std::erase_if(info.atoms, [&](Atom other) { return other == atom || atoms_[other].latent != literal.latent; });
+    std::erase_if(info.atoms,
+                  [&](Atom other) { return other == atom || atoms_[other].latent != literal.latent; });
   }
   ++info.holders;
   info.atoms.push_back(atom);

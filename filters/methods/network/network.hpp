@@ -66,7 +66,8 @@ class Network {
   const Episode& episode_;
   std::uint32_t position_ = 0;
   std::vector<Literal> atoms_;
-  absl::flat_hash_map<std::vector<std::uint32_t>, std::unique_ptr<Kernel>> kernels_;  // null where compiling gave up
+  absl::flat_hash_map<std::vector<std::uint32_t>, std::unique_ptr<Kernel>>
+      kernels_;  // null where compiling gave up
 
   // Scratch space for one step.
   Residue residue_;

@@ -23,7 +23,8 @@ void Network::count_readers(std::span<const Formula> roots, std::uint32_t Variab
     for (const std::uint32_t gate : residue_.reach({&root, 1})) {
       if (residue_.gates[gate].kind != Formulas::Kind::outcome) continue;
       Variable& variable = variables_[residue_.gates[gate].first];
-      if (std::exchange(variable.stamp, stamp_) != stamp_ && variable.unpublished != nullptr) ++(variable.*count);
+      if (std::exchange(variable.stamp, stamp_) != stamp_ && variable.unpublished != nullptr)
+        ++(variable.*count);
     }
   }
 }
@@ -77,7 +78,9 @@ absl::InlinedVector<Latent, 4> Network::describe(std::span<const Formula> wires)
 
   std::ranges::sort(cone);
   if (gate_numbers_.size() < residue_.gates.size()) gate_numbers_.resize(residue_.gates.size());
-  const auto renumber = [&](Formula wire) { return Formula{gate_numbers_[wire.node()] << 1}.negated_if(wire.negated()); };
+  const auto renumber = [&](Formula wire) {
+    return Formula{gate_numbers_[wire.node()] << 1}.negated_if(wire.negated());
+  };
   Circuit& circuit = spec_.circuit;
   circuit.gates.assign(1, residue_.gates[0]);
   circuit.wires.clear();
@@ -86,7 +89,10 @@ absl::InlinedVector<Latent, 4> Network::describe(std::span<const Formula> wires)
     const Formulas::Node& gate = residue_.gates[index];
     const bool literal = gate.kind == Formulas::Kind::outcome;
     gate_numbers_[index] = circuit.gates.size();
-    circuit.gates.push_back({gate.kind, literal ? variables_[gate.first].number : static_cast<std::uint32_t>(circuit.wires.size()), gate.second});
+    circuit.gates.push_back(
+        {gate.kind,
+         literal ? variables_[gate.first].number : static_cast<std::uint32_t>(circuit.wires.size()),
+         gate.second});
     if (!literal) std::ranges::transform(residue_.inputs(gate), std::back_inserter(circuit.wires), renumber);
   }
   std::ranges::transform(wires, std::back_inserter(circuit.outputs), renumber);
@@ -96,7 +102,8 @@ absl::InlinedVector<Latent, 4> Network::describe(std::span<const Formula> wires)
 const Kernel* Network::find_kernel() {
   const Circuit& circuit = spec_.circuit;
   key_.clear();
-  for (const std::size_t count : {circuit.gates.size(), circuit.outputs.size(), spec_.parent_sizes.size(), spec_.noise.size()}) {
+  for (const std::size_t count :
+       {circuit.gates.size(), circuit.outputs.size(), spec_.parent_sizes.size(), spec_.noise.size()}) {
     key_.push_back(count);
   }
   for (const Formulas::Node& gate : circuit.gates) {
@@ -110,7 +117,8 @@ const Kernel* Network::find_kernel() {
   if (spec_.likelihood) append_numbers(key_, *spec_.likelihood);
   const auto [entry, added] = kernels_.try_emplace(key_);
   if (added) {
-    if (auto kernel = compile_kernel(spec_, latents.sets)) entry->second = std::make_unique<Kernel>(std::move(*kernel));
+    if (auto kernel = compile_kernel(spec_, latents.sets))
+      entry->second = std::make_unique<Kernel>(std::move(*kernel));
   }
   return entry->second.get();
 }
@@ -118,7 +126,8 @@ const Kernel* Network::find_kernel() {
 // Returns null if the formulas are too much for one kernel.
 const Factor* Network::add_factor(std::span<const Formula> wires, Slot slot, const Evidence* evidence) {
   // What evidence says about a choice itself must outlast the factor, so such a choice is no noise.
-  if (wires.size() == 1 && !wires[0].constant() && residue_.is_literal(wires[0])) publish(residue_.literal(wires[0]).latent);
+  if (wires.size() == 1 && !wires[0].constant() && residue_.is_literal(wires[0]))
+    publish(residue_.literal(wires[0]).latent);
   auto parents = describe(wires);
   spec_.likelihood.reset();
   if (evidence != nullptr) spec_.likelihood = {evidence->if_false, evidence->if_true};
@@ -162,7 +171,8 @@ Literal Network::define_gate_by_gate(Formula root, Slot slot) {
       parts.push_back(literals.at(input.node()).negated_if(input.negated()));
       const bool last = i + 1 == gate.second;
       if (parts.size() < max_inputs && !last) continue;
-      result = residue_.wire(define(residue_.conjoin(parts, latents), last && index == root.node() ? slot : no_slot));
+      result = residue_.wire(
+          define(residue_.conjoin(parts, latents), last && index == root.node() ? slot : no_slot));
       parts.assign(1, result);
     }
     literals[index] = result;

@@ -10,12 +10,15 @@ Formula Residue::wire(Literal literal) {
   return Formula{static_cast<std::uint32_t>(gates.size() - 1) << 1}.negated_if(literal.negated);
 }
 
-void Residue::substitute(const Circuit& circuit, std::span<const Literal> atoms, std::span<const Latent> choices, Latents& latents) {
+void Residue::substitute(const Circuit& circuit, std::span<const Literal> atoms,
+                         std::span<const Latent> choices, Latents& latents) {
   gates.assign(1, circuit.gates[0]);
   wires.clear();
   outputs.clear();
   images_.assign(1, never);
-  const auto image = [&](Formula original) { return images_[original.node()].negated_if(original.negated()); };
+  const auto image = [&](Formula original) {
+    return images_[original.node()].negated_if(original.negated());
+  };
   for (const Formulas::Node& gate : std::span(circuit.gates).subspan(1)) {
     if (gate.kind == Formulas::Kind::atom) {
       images_.push_back(gate.first < atoms.size() ? wire(latents.settle(atoms[gate.first])) : never);
@@ -57,7 +60,8 @@ Formula Residue::conjoin(std::span<const Formula> parts, Latents& latents) {
   if (count < 2) return count == 0 ? always : kept_[0];
   kept_.resize(count);
   std::ranges::sort(kept_);
-  gates.push_back({Formulas::Kind::conjunction, static_cast<std::uint32_t>(wires.size()), static_cast<std::uint32_t>(count)});
+  gates.push_back({Formulas::Kind::conjunction, static_cast<std::uint32_t>(wires.size()),
+                   static_cast<std::uint32_t>(count)});
   wires.insert(wires.end(), kept_.begin(), kept_.end());
   return {static_cast<std::uint32_t>(gates.size() - 1) << 1};
 }

@@ -13,10 +13,13 @@ namespace lpf {
 // Its `outcome` gates are literals: the latent, and the set.
 class Residue : public Circuit {
  public:
-  void substitute(const Circuit& circuit, std::span<const Literal> atoms, std::span<const Latent> choices, Latents& latents);
+  void substitute(const Circuit& circuit, std::span<const Literal> atoms, std::span<const Latent> choices,
+                  Latents& latents);
 
   Formula wire(Literal literal);
-  [[nodiscard]] bool is_literal(Formula wire) const { return gates[wire.node()].kind != Formulas::Kind::conjunction; }
+  [[nodiscard]] bool is_literal(Formula wire) const {
+    return gates[wire.node()].kind != Formulas::Kind::conjunction;
+  }
   [[nodiscard]] Literal literal(Formula wire) const {
     const Formulas::Node& gate = gates[wire.node()];
     return {wire.constant() ? no_latent : gate.first, gate.second, wire.negated()};

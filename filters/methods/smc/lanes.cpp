@@ -26,7 +26,8 @@ void conjoin(const Circuit& circuit, std::span<std::uint64_t* const> lanes, std:
       const std::uint64_t* const right = lanes[input.node()];
       const auto flip_right = simd::Set(tag, input.negated() ? UINT64_MAX : 0);
       for (std::size_t word = 0; word < words; word += simd::Lanes(tag)) {
-        simd::StoreU(simd::And(simd::Xor(simd::LoadU(tag, left + word), flip_left), simd::Xor(simd::LoadU(tag, right + word), flip_right)),
+        simd::StoreU(simd::And(simd::Xor(simd::LoadU(tag, left + word), flip_left),
+                               simd::Xor(simd::LoadU(tag, right + word), flip_right)),
                      tag, out + word);
       }
       left = out;
@@ -36,7 +37,8 @@ void conjoin(const Circuit& circuit, std::span<std::uint64_t* const> lanes, std:
 }
 
 // Sums run in 16 fixed strands, so their rounding does not depend on the width of a vector.
-void scale(std::span<double> weights, const std::uint64_t* bits, double if_set, double if_clear, double* totals) {
+void scale(std::span<double> weights, const std::uint64_t* bits, double if_set, double if_clear,
+           double* totals) {
   constexpr std::size_t strands = 16;
   const simd::CappedTag<double, lane_padding> tag;
   const simd::RebindToUnsigned<decltype(tag)> bit_tag;
@@ -48,7 +50,8 @@ void scale(std::span<double> weights, const std::uint64_t* bits, double if_set, 
     const auto word = simd::Set(bit_tag, bits[from / 64] >> (from % 64));
     for (std::size_t i = 0; i < strands; i += simd::Lanes(tag)) {
       const auto set = simd::RebindMask(tag, simd::TestBit(word, simd::LoadU(bit_tag, &masks[i])));
-      const auto weight = simd::Mul(simd::LoadU(tag, &weights[from + i]), simd::IfThenElse(set, simd::Set(tag, if_set), simd::Set(tag, if_clear)));
+      const auto weight = simd::Mul(simd::LoadU(tag, &weights[from + i]),
+                                    simd::IfThenElse(set, simd::Set(tag, if_set), simd::Set(tag, if_clear)));
       simd::StoreU(weight, tag, &weights[from + i]);
       simd::StoreU(simd::Add(simd::LoadU(tag, &sums[i]), weight), tag, &sums[i]);
       simd::StoreU(simd::Add(simd::LoadU(tag, &squares[i]), simd::Mul(weight, weight)), tag, &squares[i]);
@@ -94,7 +97,8 @@ void conjoin_lanes(const Circuit& circuit, std::span<std::uint64_t* const> lanes
   HWY_DYNAMIC_DISPATCH(conjoin)(circuit, lanes, words);
 }
 
-std::array<double, 2> scale_weights(std::span<double> weights, const std::uint64_t* bits, double if_set, double if_clear) {
+std::array<double, 2> scale_weights(std::span<double> weights, const std::uint64_t* bits, double if_set,
+                                    double if_clear) {
   std::array<double, 2> totals{};
   HWY_DYNAMIC_DISPATCH(scale)(weights, bits, if_set, if_clear, totals.data());
   return totals;

@@ -18,7 +18,8 @@ inline constexpr std::size_t lane_padding = 8;  // `words` is a multiple of this
 void conjoin_lanes(const Circuit& circuit, std::span<std::uint64_t* const> lanes, std::size_t words);
 
 // Multiplies each weight by one of two factors, picked by its bit. Returns the sum and the sum of squares.
-std::array<double, 2> scale_weights(std::span<double> weights, const std::uint64_t* bits, double if_set, double if_clear);
+std::array<double, 2> scale_weights(std::span<double> weights, const std::uint64_t* bits, double if_set,
+                                    double if_clear);
 
 // Turns 64 lanes of one atom each into one word of 64 atoms for each particle, and back.
 // Particle 64 * w + i is then word w of lane i.

@@ -16,8 +16,10 @@ class SmcFilter final : public Filter {
   SmcFilter(const Episode& episode, const FilterOptions& options)
       : episode_(episode), options_(options), count_(particle_count(options, 100'000)) {
     check_memory();
-    for (std::size_t first = 0; first < count_; first += swarm_size) swarms_.emplace_back(std::min(swarm_size, count_ - first));
-    for (std::size_t family = 0; family <= family_count; ++family) family_starts_.push_back(family * count_ / family_count);
+    for (std::size_t first = 0; first < count_; first += swarm_size)
+      swarms_.emplace_back(std::min(swarm_size, count_ - first));
+    for (std::size_t family = 0; family <= family_count; ++family)
+      family_starts_.push_back(family * count_ / family_count);
     if (!PriorSampler::is_needed(episode)) return;
     const PriorSampler prior(episode, options.limits);
     for_swarms([&](std::size_t index, Bench& bench) {
@@ -35,7 +37,8 @@ class SmcFilter final : public Filter {
       std::vector<DrawnStep> steps;
       do {
         steps.emplace_back(episode_.step(position_ + steps.size()));
-      } while (steps.back().step->evidence.empty() && steps.size() < most_at_once && position_ + steps.size() < episode_.size());
+      } while (steps.back().step->evidence.empty() && steps.size() < most_at_once &&
+               position_ + steps.size() < episode_.size());
       for_swarms([&](std::size_t index, Bench& bench) {
         Random random(options_.seed, position_, index + 1);
         for (const DrawnStep& step : steps) swarms_[index].take(step, random, bench);
@@ -52,12 +55,14 @@ class SmcFilter final : public Filter {
     for_swarms([&](std::size_t index, Bench& bench) {
       Swarm& swarm = swarms_[index];
       std::vector<std::size_t> cuts = family_starts_;
-      for (std::size_t& cut : cuts) cut = std::clamp(cut, index * swarm_size, index * swarm_size + swarm.size()) - index * swarm_size;
+      for (std::size_t& cut : cuts)
+        cut = std::clamp(cut, index * swarm_size, index * swarm_size + swarm.size()) - index * swarm_size;
       tallies[index] = swarm.tally(circuit, cuts, (swarm.total() / all).value(), bench);
     });
     std::vector<Tally> families = std::move(tallies[0]);
     for (std::size_t index = 1; index < tallies.size(); ++index) {
-      for (std::size_t family = 0; family < family_count; ++family) families[family].add(tallies[index][family]);
+      for (std::size_t family = 0; family < family_count; ++family)
+        families[family].add(tallies[index][family]);
     }
     Estimate estimate = summarise(families, effective_size());
     estimate.log_evidence = (evidence_ * all).log() - std::log(static_cast<double>(count_));
@@ -68,7 +73,8 @@ class SmcFilter final : public Filter {
   [[nodiscard]] std::size_t groups() const { return (episode_.atoms().size() + 63) / 64; }
 
   void check_memory() const {
-    options_.limits.check_memory(static_cast<double>(std::max<std::size_t>(count_, 512)) * static_cast<double>(16 * groups() + 9));
+    options_.limits.check_memory(static_cast<double>(std::max<std::size_t>(count_, 512)) *
+                                 static_cast<double>(16 * groups() + 9));
   }
 
   void for_swarms(absl::FunctionRef<void(std::size_t, Bench&)> work) {
@@ -106,22 +112,28 @@ class SmcFilter final : public Filter {
     const auto first_child = [&](std::size_t index) {
       return reached[index] == end ? count_ : std::min(static_cast<std::size_t>(reached[index]), count_);
     };
-    if (children_size_ < groups() * count_) children_ = std::make_unique_for_overwrite<std::uint64_t[]>(children_size_ = groups() * count_);
+    if (children_size_ < groups() * count_)
+      children_ = std::make_unique_for_overwrite<std::uint64_t[]>(children_size_ = groups() * count_);
     std::vector<std::size_t> starts = family_starts_;
     for_swarms([&](std::size_t index, Bench& bench) {
       const std::size_t first = first_child(index);
       const std::size_t count = first_child(index + 1) - first;
-      swarms_[index].pick_ancestors(reached[index] - std::floor(reached[index]), reached[index + 1] - reached[index], count, bench);
-      for (std::size_t group = 0; group < groups(); ++group) swarms_[index].copy_out(group, bench, {&children_[group * count_] + first, count});
+      swarms_[index].pick_ancestors(reached[index] - std::floor(reached[index]),
+                                    reached[index + 1] - reached[index], count, bench);
+      for (std::size_t group = 0; group < groups(); ++group)
+        swarms_[index].copy_out(group, bench, {&children_[group * count_] + first, count});
       for (std::size_t family = 0; family < family_count; ++family) {
         if (family_starts_[family] / swarm_size != index) continue;
-        starts[family] = first + (std::ranges::lower_bound(bench.ancestors, family_starts_[family] % swarm_size) - bench.ancestors.begin());
+        starts[family] =
+            first + (std::ranges::lower_bound(bench.ancestors, family_starts_[family] % swarm_size) -
+                     bench.ancestors.begin());
       }
     });
     family_starts_ = std::move(starts);
     for_swarms([&](std::size_t index, Bench&) {
       Swarm& swarm = swarms_[index];
-      for (std::size_t group = 0; group < groups(); ++group) swarm.refill(group, {&children_[group * count_ + index * swarm_size], swarm.size()});
+      for (std::size_t group = 0; group < groups(); ++group)
+        swarm.refill(group, {&children_[group * count_ + index * swarm_size], swarm.size()});
       swarm.reset_weights();
     });
   }

@@ -38,7 +38,9 @@ DrawnStep::DrawnStep(const Step& step_in) : step(&step_in) {
 }
 
 Swarm::Swarm(std::size_t count)
-    : count_(count), used_words_((count + 63) / 64), words_((used_words_ + lane_padding - 1) / lane_padding * lane_padding) {
+    : count_(count),
+      used_words_((count + 63) / 64),
+      words_((used_words_ + lane_padding - 1) / lane_padding * lane_padding) {
   reset_weights();
 }
 
@@ -74,14 +76,17 @@ void Swarm::evaluate(const Circuit& circuit, std::span<const std::size_t> first_
   for (const Formulas::Node& gate : circuit.gates) {
     std::uint64_t* lane = &bench.gates[bench.lanes.size() * words_];
     if (gate.kind == Formulas::Kind::atom) lane = &atoms_[gate.first * words_];
-    if (gate.kind == Formulas::Kind::outcome) lane = &bench.outcomes[(first_lane[gate.first] + gate.second) * words_];
+    if (gate.kind == Formulas::Kind::outcome)
+      lane = &bench.outcomes[(first_lane[gate.first] + gate.second) * words_];
     bench.lanes.push_back(lane);
   }
   conjoin_lanes(circuit, bench.lanes, words_);
   std::uint64_t* out = bench.outputs.data();
   for (const Formula output : circuit.outputs) {
     const std::uint64_t* const lane = bench.lanes[output.node()];
-    out = std::transform(lane, lane + words_, out, [flip = output.negated() ? UINT64_MAX : 0](std::uint64_t bits) { return bits ^ flip; });
+    out = std::transform(
+        lane, lane + words_, out,
+        [flip = output.negated() ? UINT64_MAX : 0](std::uint64_t bits) { return bits ^ flip; });
   }
 }
 
@@ -89,7 +94,8 @@ void Swarm::weigh(const Evidence& evidence, const std::uint64_t* bits) {
   if (sum_ == 0) return;
   if (evidence.if_false == 0) {
     std::size_t survivors = 0;
-    for (std::size_t word = 0; word < used_words_; ++word) survivors += std::popcount(alive_[word] &= bits[word]);
+    for (std::size_t word = 0; word < used_words_; ++word)
+      survivors += std::popcount(alive_[word] &= bits[word]);
     if (weights_.empty()) {
       scale_ *= Weight(evidence.if_true);
       sum_ = squares_ = static_cast<double>(survivors);
@@ -110,7 +116,8 @@ void Swarm::weigh(const Evidence& evidence, const std::uint64_t* bits) {
 
 void Swarm::update(const Step& step, const Bench& bench) {
   for (std::size_t i = 0; i < step.updates.size(); ++i) {
-    std::copy_n(&bench.outputs[(step.evidence.size() + i) * words_], words_, &atoms_[step.updates[i].atom * words_]);
+    std::copy_n(&bench.outputs[(step.evidence.size() + i) * words_], words_,
+                &atoms_[step.updates[i].atom * words_]);
   }
 }
 
@@ -122,7 +129,8 @@ void Swarm::take(const DrawnStep& step, Random& random, Bench& bench) {
     draw(step.trees[choice], lanes, random);
   }
   evaluate(step.step->circuit, step.first_lane, bench);
-  for (std::size_t i = 0; i < step.step->evidence.size(); ++i) weigh(step.step->evidence[i], &bench.outputs[i * words_]);
+  for (std::size_t i = 0; i < step.step->evidence.size(); ++i)
+    weigh(step.step->evidence[i], &bench.outputs[i * words_]);
   update(*step.step, bench);
 }
 
@@ -134,7 +142,8 @@ void Swarm::start(const Episode& episode, const PriorSampler& prior, Random& ran
     bench.outcomes.assign(step.first_lane.back() * words_, 0);
     for (std::size_t i = 0; i < count_; ++i) {
       for (std::size_t choice = 0; choice < step.trees.size(); ++choice) {
-        bench.outcomes[(step.first_lane[choice] + picks[i][position][choice]) * words_ + i / 64] |= std::uint64_t{1} << (i % 64);
+        bench.outcomes[(step.first_lane[choice] + picks[i][position][choice]) * words_ + i / 64] |=
+            std::uint64_t{1} << (i % 64);
       }
     }
     evaluate(step.step->circuit, step.first_lane, bench);
@@ -178,11 +187,13 @@ void Swarm::copy_out(std::size_t group, const Bench& bench, std::span<std::uint6
 void Swarm::refill(std::size_t group, std::span<const std::uint64_t> particles) {
   std::uint64_t* const lanes = &atoms_[group * 64 * words_];
   const std::size_t words = words_;
-  for (std::size_t particle = 0; particle < particles.size(); ++particle) lanes[particle % 64 * words + particle / 64] = particles[particle];
+  for (std::size_t particle = 0; particle < particles.size(); ++particle)
+    lanes[particle % 64 * words + particle / 64] = particles[particle];
   transpose_lanes(lanes, words);
 }
 
-std::vector<Tally> Swarm::tally(const Circuit& circuit, std::span<const std::size_t> cuts, double mass, Bench& bench) {
+std::vector<Tally> Swarm::tally(const Circuit& circuit, std::span<const std::size_t> cuts, double mass,
+                                Bench& bench) {
   std::vector<Tally> tallies(cuts.size() - 1);
   if (sum_ == 0) return tallies;
   evaluate(circuit, {}, bench);
@@ -197,12 +208,14 @@ std::vector<Tally> Swarm::tally(const Circuit& circuit, std::span<const std::siz
         if (word == from / 64) bits &= UINT64_MAX << (from % 64);
         if (word == to / 64) bits &= ~(UINT64_MAX << (to % 64));
         if (weights_.empty()) sum += std::popcount(bits);
-        if (!weights_.empty()) for_each_bit(bits, word, [&](std::size_t particle) { sum += weights_[particle]; });
+        if (!weights_.empty())
+          for_each_bit(bits, word, [&](std::size_t particle) { sum += weights_[particle]; });
       }
       return sum * (mass / sum_);
     };
     tallies[run] = {weight_of(alive_.data()), std::vector<double>(circuit.outputs.size())};
-    for (std::size_t i = 0; i < circuit.outputs.size(); ++i) tallies[run].sums[i] = weight_of(&bench.outputs[i * words_]);
+    for (std::size_t i = 0; i < circuit.outputs.size(); ++i)
+      tallies[run].sums[i] = weight_of(&bench.outputs[i * words_]);
   }
   return tallies;
 }

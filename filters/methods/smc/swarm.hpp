@@ -55,7 +55,8 @@ class Swarm {
   void reset_weights();
 
   // For each run of particles between two cuts, its weight and the weight in which each output holds.
-  std::vector<Tally> tally(const Circuit& circuit, std::span<const std::size_t> cuts, double mass, Bench& bench);
+  std::vector<Tally> tally(const Circuit& circuit, std::span<const std::size_t> cuts, double mass,
+                           Bench& bench);
 
  private:
   void draw(std::span<const std::array<double, 2>> tree, std::uint64_t* lanes, Random& random) const;
