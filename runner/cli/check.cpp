@@ -23,8 +23,8 @@ bool defines_problem(const std::string& file) {
 
 void print_names(std::string_view label, std::span<const std::string> names) {
   constexpr std::size_t shown = 8;
-  fmt::print("  {:<12}{:<7}{}{}\n", label, names.size(), fmt::join(names.first(std::min(shown, names.size())), " "),
-             names.size() > shown ? " ..." : "");
+  fmt::print("  {:<12}{:<7}{}{}\n", label, names.size(),
+             fmt::join(names.first(std::min(shown, names.size())), " "), names.size() > shown ? " ..." : "");
 }
 
 void print_domain(const Domain& domain) {
@@ -40,11 +40,13 @@ void print_problem(const Episode& episode) {
   for (const Relation& relation : model.prior.facts) facts += relation.size();
   std::size_t uncertain = 0;
   for (std::size_t position = 0; position < episode.prior_size(); ++position) {
-    for (const auto& [atom, value] : episode.step(position).updates) uncertain += value.constant() || episode.atoms().is_hidden(atom) ? 0 : 1;
+    for (const auto& [atom, value] : episode.step(position).updates)
+      uncertain += value.constant() || episode.atoms().is_hidden(atom) ? 0 : 1;
   }
   fmt::print("problem {}\n", model.name);
   print_names("objects", model.vocabulary.object_names.all());
-  fmt::print("  {:<12}{}\n  {:<12}{}\n  {:<12}{}\n", "facts", facts, "uncertain", uncertain, "constraints", model.constraints.size());
+  fmt::print("  {:<12}{}\n  {:<12}{}\n  {:<12}{}\n", "facts", facts, "uncertain", uncertain, "constraints",
+             model.constraints.size());
 }
 
 int run(const ModelOptions& options) {
@@ -55,13 +57,15 @@ int run(const ModelOptions& options) {
     print_domain(*load_domain(read_source(files[0])));
     return status::done;
   }
-  const bool has_trace = files.size() == 3 || (files.size() == 2 && together && (files[1] == "-" || !defines_problem(files[1])));
+  const bool has_trace =
+      files.size() == 3 || (files.size() == 2 && together && (files[1] == "-" || !defines_problem(files[1])));
   Episode episode(options.load(files.size() - (has_trace ? 1 : 0)));
   if (has_trace) episode.append(read_source(files.back()));
   print_domain(*episode.model().domain);
   print_problem(episode);
   if (has_trace) {
-    fmt::print("trace {}\n  {:<12}{}\n  {:<12}{}\n", files.back(), "actions", episode.action_count(), "fluents", episode.fluents().size());
+    fmt::print("trace {}\n  {:<12}{}\n  {:<12}{}\n", files.back(), "actions", episode.action_count(),
+               "fluents", episode.fluents().size());
   }
   return status::done;
 }
@@ -70,8 +74,9 @@ int run(const ModelOptions& options) {
 
 Command check_command() {
   const auto options = std::make_shared<ModelOptions>();
-  return {"check", "Validate a model and a trace without filtering, and summarise them", "lpf check domain.pddl problem.pddl trace.plan",
-          options->options(usage), [options] { return run(*options); }};
+  return {"check", "Validate a model and a trace without filtering, and summarise them",
+          "lpf check domain.pddl problem.pddl trace.plan", options->options(usage),
+          [options] { return run(*options); }};
 }
 
 }  // namespace lpf

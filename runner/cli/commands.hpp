@@ -4,11 +4,16 @@
 #include <vector>
 
 #include "runner/cli/command.hpp"
+#include "runner/cli/model_commands.hpp"
 
 namespace lpf {
 
-inline std::vector<Command> all_commands([[maybe_unused]] const Catalogue& catalogue) {
-  return {};
+inline std::vector<Command> all_commands(const Catalogue& catalogue) {
+  std::vector<Command> commands;
+  commands.push_back(filter_command(catalogue));
+  commands.push_back(simulate_command());
+  commands.push_back(check_command());
+  return commands;
 }
 
 }  // namespace lpf

@@ -38,12 +38,15 @@ struct Arguments {
 class Session {
  public:
   Session(const Arguments& arguments, const Catalogue& catalogue)
-      : arguments_(arguments), method_(find_method(catalogue.methods, arguments.method)), options_(arguments.filter),
+      : arguments_(arguments),
+        method_(find_method(catalogue.methods, arguments.method)),
+        options_(arguments.filter),
         episode_(arguments.model.load(arguments.model.files.size() - 1)) {
     options_.limits.memory = arguments.memory_limit.count;
     if (arguments.time_limit > 0) {
       const std::chrono::duration<double> allowed(std::min(arguments.time_limit, 1e9));
-      options_.limits.deadline = start_ + std::chrono::duration_cast<std::chrono::steady_clock::duration>(allowed);
+      options_.limits.deadline =
+          start_ + std::chrono::duration_cast<std::chrono::steady_clock::duration>(allowed);
     }
     // A mistyped query should not wait for a long trace.
     for (const std::string& query : arguments.queries) episode_.query_now(query);
@@ -53,12 +56,14 @@ class Session {
   void whole_trace() {
     std::vector<Formula> formulas = read_trace();
     const std::size_t fluents = formulas.size() - arguments_.queries.size();
-    for (const Episode::Turn& turn : episode_.turns()) formulas.insert(formulas.end(), turn.happened.begin(), turn.happened.end());
+    for (const Episode::Turn& turn : episode_.turns())
+      formulas.insert(formulas.end(), turn.happened.begin(), turn.happened.end());
     const Estimate estimate = run_filter(method_, episode_, formulas, options_);
     FilterResult result = describe(estimate);
     result.at = arguments_.at;
     for (std::size_t fluent = 0; fluent < fluents; ++fluent) {
-      if (estimate.probabilities[index_of(fluent)] > 0) result.marginals.push_back(row(episode_.fluent_name(fluent), estimate, index_of(fluent)));
+      if (estimate.probabilities[index_of(fluent)] > 0)
+        result.marginals.push_back(row(episode_.fluent_name(fluent), estimate, index_of(fluent)));
     }
     std::ranges::sort(result.marginals, {}, &FilterResult::Row::name);
     if (arguments_.explain) result.explanation = explain(estimate, index_of(fluents));
@@ -105,11 +110,13 @@ class Session {
     std::optional<std::vector<Formula>> past;
     while (const auto item = next_trace_item(reader, trace.name)) {
       options_.limits.check_time();
-      if (!past && arguments_.at == episode_.action_count() && item->head() != ":observe") past = episode_.remember(asked(true));
+      if (!past && arguments_.at == episode_.action_count() && item->head() != ":observe")
+        past = episode_.remember(asked(true));
       episode_.append(trace.name, *item);
     }
     if (arguments_.at > episode_.action_count()) {
-      throw InputError(fmt::format("lpf: --at {} is past the end of {}, which has {} actions", *arguments_.at, trace.name, episode_.action_count()));
+      throw InputError(fmt::format("lpf: --at {} is past the end of {}, which has {} actions", *arguments_.at,
+                                   trace.name, episode_.action_count()));
     }
     return past ? *past : asked(true);
   }
@@ -119,9 +126,14 @@ class Session {
   }
 
   [[nodiscard]] FilterResult describe(const Estimate& estimate) const {
-    FilterResult result{.method = method_.name, .exact = estimate.exact, .steps = episode_.action_count(), .log_evidence = estimate.log_evidence,
-                        .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
-    for (std::size_t i = 0; i < arguments_.queries.size(); ++i) result.queries.push_back(row(arguments_.queries[i], estimate, i));
+    FilterResult result{
+        .method = method_.name,
+        .exact = estimate.exact,
+        .steps = episode_.action_count(),
+        .log_evidence = estimate.log_evidence,
+        .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
+    for (std::size_t i = 0; i < arguments_.queries.size(); ++i)
+      result.queries.push_back(row(arguments_.queries[i], estimate, i));
     return result;
   }
 
@@ -135,7 +147,8 @@ class Session {
         best.probability -= named.back().probability;
         best.error += named.back().error;
       }
-      for (const FilterResult::Row& outcome : named) best = outcome.probability > best.probability ? outcome : best;
+      for (const FilterResult::Row& outcome : named)
+        best = outcome.probability > best.probability ? outcome : best;
       turns.push_back({turn.action, turn.item, best});
     }
     return turns;
@@ -154,7 +167,8 @@ int run(const Arguments& arguments, const Catalogue& catalogue) {
     throw InputError("lpf: --at and --explain need the whole trace, so they do not go with --follow");
   }
   if (arguments.filter.resample_below > 1) throw InputError("lpf: --resample-below is a share from 0 to 1");
-  if (arguments.threads > max_threads) throw InputError(fmt::format("lpf: --threads is past the limit of {}", max_threads));
+  if (arguments.threads > max_threads)
+    throw InputError(fmt::format("lpf: --threads is past the limit of {}", max_threads));
   Session session(arguments, catalogue);
   const auto work = [&] { arguments.follow ? session.follow() : session.whole_trace(); };
   if (arguments.threads == 0) {
@@ -171,21 +185,26 @@ int run(const Arguments& arguments, const Catalogue& catalogue) {
 Command filter_command(const Catalogue& catalogue) {
   const auto arguments = std::make_shared<Arguments>();
   std::string methods = fmt::format("How to filter (default {})", arguments->method);
-  for (const Method& method : catalogue.methods) methods += fmt::format("\n{}: {}", method.name, method.summary);
-  std::vector<Option> options = arguments->model.options(std::string(usage) + "; the trace may be - for standard input");
-  options.insert(options.end(),
-                 {{"--query", "A formula to ask about; may be repeated", &arguments->queries},
-                  {"--at", "Report the state after this many actions, given the whole trace", &arguments->at},
-                  {"--explain", "Also give each action's most probable outcome", &arguments->explain},
-                  {"--follow", "After each item, print the queries or else the changed marginals as a line of JSON", &arguments->follow},
-                  {"--json", "Print JSON rather than a table", &arguments->json},
-                  {"--method", methods, &arguments->method},
-                  {"--particles", "More take longer and are more accurate", &arguments->filter.particles},
-                  {"--seed", "The random seed (default 1)", &arguments->filter.seed},
-                  {"--resample-below", "Resample under this effective share of the particles (default 0.5)", &arguments->filter.resample_below},
-                  {"--threads", "How many cores to use (default all); the numbers stay the same", &arguments->threads},
-                  {"--time-limit", "Give up after this many seconds", &arguments->time_limit},
-                  {"--memory-limit", "Give up past this much memory (default 4G)", &arguments->memory_limit}});
+  for (const Method& method : catalogue.methods)
+    methods += fmt::format("\n{}: {}", method.name, method.summary);
+  std::vector<Option> options =
+      arguments->model.options(std::string(usage) + "; the trace may be - for standard input");
+  options.insert(
+      options.end(),
+      {{"--query", "A formula to ask about; may be repeated", &arguments->queries},
+       {"--at", "Report the state after this many actions, given the whole trace", &arguments->at},
+       {"--explain", "Also give each action's most probable outcome", &arguments->explain},
+       {"--follow", "After each item, print the queries or else the changed marginals as a line of JSON",
+        &arguments->follow},
+       {"--json", "Print JSON rather than a table", &arguments->json},
+       {"--method", methods, &arguments->method},
+       {"--particles", "More take longer and are more accurate", &arguments->filter.particles},
+       {"--seed", "The random seed (default 1)", &arguments->filter.seed},
+       {"--resample-below", "Resample under this effective share of the particles (default 0.5)",
+        &arguments->filter.resample_below},
+       {"--threads", "How many cores to use (default all); the numbers stay the same", &arguments->threads},
+       {"--time-limit", "Give up after this many seconds", &arguments->time_limit},
+       {"--memory-limit", "Give up past this much memory (default 4G)", &arguments->memory_limit}});
   return {"filter", "Say what is probably true after a trace of actions and observations",
           "lpf filter domain.pddl problem.pddl trace.plan --query '(open)'", options,
           [arguments, &catalogue] { return run(*arguments, catalogue); }};

@@ -1,9 +1,9 @@
 #include "runner/cli/filter_output.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace lpf {
 namespace {
@@ -20,10 +20,12 @@ Json object_of(const std::vector<FilterResult::Row>& rows, double FilterResult::
 
 std::string section(std::string_view heading, const std::vector<FilterResult::Row>& rows, bool exact) {
   std::size_t width = heading.size();
-  for (const FilterResult::Row& row : rows) width = std::max(width, std::min<std::size_t>(row.name.size(), 70));
+  for (const FilterResult::Row& row : rows)
+    width = std::max(width, std::min<std::size_t>(row.name.size(), 70));
   std::string text = fmt::format("\n{:<{}}  probability{}\n", heading, width, exact ? "" : "  error");
   for (const auto& [name, probability, error] : rows) {
-    const std::string shown = probability > 0 && probability < 1e-4 ? fmt::format("{:.2e}", probability) : fmt::format("{:.6f}", probability);
+    const std::string shown = probability > 0 && probability < 1e-4 ? fmt::format("{:.2e}", probability)
+                                                                    : fmt::format("{:.6f}", probability);
     text += fmt::format("{:<{}}  {}{}\n", name, width, shown, exact ? "" : fmt::format("     {:.1e}", error));
   }
   return text;
@@ -47,7 +49,11 @@ std::string to_json(const FilterResult& result) {
   if (result.explanation) {
     Json& turns = json["explanation"] = Json::array();
     for (const auto& [step, action, outcome] : *result.explanation) {
-      turns.push_back({{"step", step}, {"action", action}, {"outcome", outcome.name}, {"probability", outcome.probability}, {"error", outcome.error}});
+      turns.push_back({{"step", step},
+                       {"action", action},
+                       {"outcome", outcome.name},
+                       {"probability", outcome.probability},
+                       {"error", outcome.error}});
     }
   }
   // Names may hold any bytes, but JSON may not.
@@ -55,15 +61,17 @@ std::string to_json(const FilterResult& result) {
 }
 
 std::string to_table(const FilterResult& result) {
-  std::string text = fmt::format("{} after {} step{}{} (method {}), log evidence {:.6g}\n", result.exact ? "Exact" : "Sampled",
-                                 result.at.value_or(result.steps), result.at.value_or(result.steps) == 1 ? "" : "s",
-                                 result.at ? fmt::format(" of {}", result.steps) : "", result.method, result.log_evidence);
+  std::string text = fmt::format(
+      "{} after {} step{}{} (method {}), log evidence {:.6g}\n", result.exact ? "Exact" : "Sampled",
+      result.at.value_or(result.steps), result.at.value_or(result.steps) == 1 ? "" : "s",
+      result.at ? fmt::format(" of {}", result.steps) : "", result.method, result.log_evidence);
   if (!result.marginals.empty()) text += section("atom", result.marginals, result.exact);
   if (!result.queries.empty()) text += section("query", result.queries, result.exact);
   if (!result.explanation) return text;
   std::vector<FilterResult::Row> rows;
   for (const auto& [step, action, outcome] : *result.explanation) {
-    rows.push_back({fmt::format("{:<5} {} -> {}", step, action, outcome.name), outcome.probability, outcome.error});
+    rows.push_back(
+        {fmt::format("{:<5} {} -> {}", step, action, outcome.name), outcome.probability, outcome.error});
   }
   return text + section("step  most probable outcome", rows, result.exact);
 }

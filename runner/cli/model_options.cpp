@@ -19,7 +19,8 @@ std::shared_ptr<const Model> ModelOptions::load(std::size_t count) const {
   if (!prior.empty()) sources.prior = read_source(prior);
   auto model = load_model(sources);
   if (!model->hidden_nodes.empty()) {
-    fmt::print(stderr, "{}: these nodes name no atom and stay hidden: {}\n", prior, fmt::join(model->hidden_nodes, ", "));
+    fmt::print(stderr, "{}: these nodes name no atom and stay hidden: {}\n", prior,
+               fmt::join(model->hidden_nodes, ", "));
   }
   return model;
 }

@@ -21,13 +21,15 @@ struct Arguments {
 
 int run(const Arguments& arguments) {
   arguments.model.expect_files(1, 2, "DOMAIN [PROBLEM]");
-  if (arguments.steps > max_steps) throw InputError(fmt::format("lpf: --steps {} is past the limit of {}", arguments.steps, max_steps));
+  if (arguments.steps > max_steps)
+    throw InputError(fmt::format("lpf: --steps {} is past the limit of {}", arguments.steps, max_steps));
   if (arguments.walk.accuracy > 1) throw InputError("lpf: --accuracy is a probability from 0 to 1");
   Episode episode(arguments.model.load(arguments.model.files.size()));
   for (const std::string& reading : arguments.walk.readings) episode.query_now(reading);
   fmt::print("{}", simulate(episode, arguments.steps, arguments.seed, arguments.walk).trace);
   if (episode.action_count() < arguments.steps) {
-    fmt::print(stderr, "lpf: the walk ends after {} steps, where no action applies\n", episode.action_count());
+    fmt::print(stderr, "lpf: the walk ends after {} steps, where no action applies\n",
+               episode.action_count());
   }
   return status::done;
 }
@@ -37,14 +39,18 @@ int run(const Arguments& arguments) {
 Command simulate_command() {
   const auto arguments = std::make_shared<Arguments>();
   std::vector<Option> options = arguments->model.options("DOMAIN [PROBLEM]");
-  options.insert(options.end(),
-                 {{"--steps", "How many actions to take", &arguments->steps, true},
-                  {"--seed", "The random seed (default 1)", &arguments->seed},
-                  {"--read", "A formula for random readings, if the model has no sensors (default: any fluent)", &arguments->walk.readings},
-                  {"--accuracy", "How often a random reading is right (default 0.9)", &arguments->walk.accuracy},
-                  {"--observe-all", "Write the whole state at the start and after each action", &arguments->walk.observe_all}});
-  return {"simulate", "Write a random walk through a model as a trace", "lpf simulate domain.pddl problem.pddl --steps 50 > walk.plan",
-          options, [arguments] { return run(*arguments); }};
+  options.insert(
+      options.end(),
+      {{"--steps", "How many actions to take", &arguments->steps, true},
+       {"--seed", "The random seed (default 1)", &arguments->seed},
+       {"--read", "A formula for random readings, if the model has no sensors (default: any fluent)",
+        &arguments->walk.readings},
+       {"--accuracy", "How often a random reading is right (default 0.9)", &arguments->walk.accuracy},
+       {"--observe-all", "Write the whole state at the start and after each action",
+        &arguments->walk.observe_all}});
+  return {"simulate", "Write a random walk through a model as a trace",
+          "lpf simulate domain.pddl problem.pddl --steps 50 > walk.plan", options,
+          [arguments] { return run(*arguments); }};
 }
 
 }  // namespace lpf
