@@ -99,13 +99,13 @@ void NearnessCounter::add(std::string_view text) {
     if (!std::all_of(at, first, [](char byte) { return absl::ascii_isspace(byte) || byte == '-'; }))
       previous.clear();
     at = std::find_if_not(first, end, is_letter);
-    // With a capital it is most likely a name, like John or Main Street.
-    if (at - first > 1 && is_capital(first[0]) && !is_capital(first[1])) {
+    std::string word = lower({first, at});
+    const std::string lemma = lemma_of(word);
+    // A singular with a capital is most likely a name, like John or Main Street.
+    if (word.size() > 1 && is_capital(first[0]) && !is_capital(first[1]) && lemma == word) {
       previous.clear();
       continue;
     }
-    std::string word = lower({first, at});
-    const std::string lemma = lemma_of(word);
     Term term = term_of(lemma);
     if (!term.object && !term.location) {
       previous = std::move(word);
