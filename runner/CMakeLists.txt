@@ -10,3 +10,6 @@ target_compile_definitions(lpf_runner PRIVATE LPF_VERSION="${PROJECT_VERSION}")
 
 add_executable(lpf main.cpp)
 target_link_libraries(lpf PRIVATE lpf_runner)
+if(LPF_TEXT)
+  target_link_libraries(lpf_runner PUBLIC lpf_text)
+endif()

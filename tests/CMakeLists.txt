@@ -14,6 +14,8 @@ function(lpf_add_tests folder)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+lpf_add_tests(learning lpf_filters)
 if(LPF_TEXT)
   lpf_add_tests(text lpf_text)
+  lpf_add_tests(processes lpf_text)
 endif()
