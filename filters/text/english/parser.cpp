@@ -153,7 +153,13 @@ void find_opening_name(std::vector<Token>& tokens, std::vector<Tagging>& tagging
 }  // namespace
 
 const std::vector<Parse>& Parser::parse(std::string_view sentence) const {
-  return parsed_.get(std::string(sentence), [&] { return parse_anew(sentence); });
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = parsed_.find(sentence); known != parsed_.end()) return known->second;
+  }
+  std::vector<Parse> parses = parse_anew(sentence);
+  const std::scoped_lock lock(mutex_);
+  return parsed_.try_emplace(std::string(sentence), std::move(parses)).first->second;
 }
 
 std::vector<Parse> Parser::parse_anew(std::string_view sentence) const {

@@ -9,6 +9,8 @@
 // and the proposals are ranked by the linkage's cost, WordNet's counts and how well the clauses fit.
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +19,6 @@
 #include "filters/text/english/linkages.hpp"
 #include "filters/text/english/tokens.hpp"
 #include "filters/text/english/wordnet.hpp"
-#include "filters/text/memo.hpp"
 
 namespace lpf::text {
 
@@ -37,7 +38,8 @@ class Parser {
 
   const WordNet& wordnet_;
   LinkGrammar grammar_;
-  Memo<std::vector<Parse>> parsed_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::vector<Parse>, std::less<>> parsed_;
 };
 
 }  // namespace lpf::text
