@@ -75,7 +75,7 @@ TEST_P(Recovers, OutcomeProbabilitiesFromTenThousandSteps) {
   for (const Observations& given : {Observations{{walk}, domain, problem}, Observations{{walk}}}) {
     const std::string learned = learn_effects(given).text;
     // Without the problem, static facts are beyond the learner, and a problem that states them will not load.
-    if (!given.problem && recovery.name == "static_facts") continue;
+    if (!given.problem && recovery.name.starts_with("static")) continue;
     EXPECT_THAT(answers(recovery, {"learned", learned}, problem),
                 testing::Pointwise(testing::DoubleNear(0.03), truth))
         << learned;
@@ -118,6 +118,14 @@ INSTANTIATE_TEST_SUITE_P(
                  "(:init)",
                  "(roll)",
                  {"(shows one)", "(shows three)", "(and (shows one) (shows two))"}},
+        Recovery{
+            "static_neighbours",
+            "(:predicates (up ?m) (wire ?a ?b)) (:action fix :parameters (?m) :effect (up ?m))"
+            "(:action wait :effect (forall (?m) (and (probabilistic 0.1 (not (up ?m)))"
+            " (when (exists (?n) (and (wire ?n ?m) (not (up ?n)))) (probabilistic 0.5 (not (up ?m)))))))",
+            "(:objects a b c d) (:init (up b) (up c) (up d) (wire a b) (wire b c) (wire c d) (wire d a))",
+            "(wait)",
+            {"(up b)", "(up c)", "(up d)"}},
         Recovery{"static_facts",
                  "(:predicates (at ?p) (road ?a ?b) (icy ?p))"
                  "(:action go :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b)) :effect (and"

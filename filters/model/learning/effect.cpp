@@ -162,7 +162,9 @@ class EffectLearner {
                                 std::span<const std::pair<std::string, Column>> sweeps = {}) const {
     Theory theory;
     Cases cases;
-    for (const Pattern& pattern : patterns_over(experience_, scope)) {
+    std::vector<Pattern> patterns = patterns_over(experience_, scope);
+    std::ranges::move(neighbour_patterns(experience_, scope), std::back_inserter(patterns));
+    for (const Pattern& pattern : patterns) {
       Column column;
       for (const Instance& row : rows) column.push_back(value_before(experience_, pattern, row));
       if (std::ranges::count(column, Truth::yes) == 0 || std::ranges::count(column, Truth::no) == 0) continue;

@@ -11,12 +11,14 @@ namespace {
 
 constexpr std::size_t most_patterns = 20'000;
 
+bool meet(const Range& one, const Range& other) {
+  return std::ranges::any_of(one, [&](Object object) { return other.contains(object); });
+}
+
 std::vector<Argument> arguments_within(const Scope& scope, const Range& allowed) {
   std::vector<Argument> arguments;
   for (std::uint32_t v = 0; v < scope.ranges.size(); ++v) {
-    if (std::ranges::any_of(scope.ranges[v], [&](Object object) { return allowed.contains(object); })) {
-      arguments.push_back({false, v});
-    }
+    if (meet(scope.ranges[v], allowed)) arguments.push_back({false, v});
   }
   for (const Object object : scope.constants) {
     if (allowed.contains(object)) arguments.push_back({true, object});
@@ -37,6 +39,33 @@ void extend(const Scope& scope, std::span<const Range> slots, const Pattern& sta
     longer.arguments.push_back(argument);
     extend(scope, slots.subspan(1), longer, patterns);
   }
+}
+
+Truth some_neighbour(const Experience& experience, const Neighbour& neighbour, std::size_t state, Fact fact) {
+  Fact link{neighbour.relation, Tuple(2, fact.arguments[0])};
+  Truth found = Truth::no;
+  for (const Object object : experience.slots[neighbour.relation][neighbour.slot]) {
+    link.arguments[neighbour.slot] = fact.arguments[0] = object;
+    if (experience.value(state, link) != Truth::yes) continue;
+    const Truth value = experience.value(state, fact);
+    if (value == truth(neighbour.positive)) return Truth::yes;
+    if (value == Truth::unknown) found = value;
+  }
+  return found;
+}
+
+std::string signed_text(const std::string& formula, bool positive) {
+  return positive ? formula : fmt::format("(not {})", formula);
+}
+
+std::string neighbour_text(const Domain& domain, const Pattern& pattern, const std::string& argument) {
+  const auto [relation, slot, positive] = *pattern.neighbour;
+  const std::string other = argument + "-neighbour";
+  return fmt::format(
+      "(exists ({}) (and ({} {} {}) {}))",
+      declaration(domain.vocabulary, other, domain.predicates[relation].parameters[slot].types),
+      domain.predicate_names[relation], slot == 0 ? other : argument, slot == 0 ? argument : other,
+      signed_text(fmt::format("({} {})", domain.predicate_names[pattern.predicate], other), positive));
 }
 
 }  // namespace
@@ -65,8 +94,29 @@ std::vector<Pattern> patterns_over(const Experience& experience, const Scope& sc
   return patterns;
 }
 
+std::vector<Pattern> neighbour_patterns(const Experience& experience, const Scope& scope) {
+  const auto& slots = experience.slots;
+  std::vector<Pattern> patterns;
+  for (std::uint32_t relation = 0; relation < slots.size(); ++relation) {
+    if (experience.observed[relation] || slots[relation].size() != 2) continue;
+    for (std::uint32_t p = 0; p < slots.size(); ++p) {
+      for (const std::uint32_t slot : {0, 1}) {
+        if (!experience.observed[p] || slots[p].size() != 1 || !meet(slots[p][0], slots[relation][slot]))
+          continue;
+        for (const Argument argument : arguments_within(scope, slots[relation][1 - slot])) {
+          if (argument.constant) continue;
+          for (const bool positive : {true, false})
+            patterns.push_back({p, {argument}, {{relation, slot, positive}}});
+        }
+      }
+    }
+  }
+  return patterns;
+}
+
 Truth value_before(const Experience& experience, const Pattern& pattern, const Instance& instance) {
   const Fact fact = pattern.ground(instance.binding);
+  if (pattern.neighbour) return some_neighbour(experience, *pattern.neighbour, instance.before, fact);
   if (pattern.predicate == Pattern::equality) return truth(fact.arguments[0] == fact.arguments[1]);
   return experience.value(instance.before, fact);
 }
@@ -80,13 +130,17 @@ Truth was_made(const Experience& experience, const Literal& literal, const Insta
 
 std::string to_text(const Experience& experience, const Scope& scope, const Literal& literal) {
   const Domain& domain = experience.signature;
+  if (literal.pattern.neighbour) {
+    const std::string& argument = scope.names[literal.pattern.arguments[0].index];
+    return signed_text(neighbour_text(domain, literal.pattern, argument), literal.positive);
+  }
   const std::uint32_t predicate = literal.pattern.predicate;
   std::string atom = predicate == Pattern::equality ? "=" : domain.predicate_names[predicate];
   for (const Argument argument : literal.pattern.arguments) {
     atom += ' ';
     atom += argument.constant ? domain.vocabulary.object_names[argument.index] : scope.names[argument.index];
   }
-  return literal.positive ? fmt::format("({})", atom) : fmt::format("(not ({}))", atom);
+  return signed_text(fmt::format("({})", atom), literal.positive);
 }
 
 std::string conjunction(std::span<const std::string> parts) {

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,10 +19,20 @@ struct Argument {
   auto operator<=>(const Argument&) const = default;
 };
 
+// Makes a pattern of one argument speak not of that argument but of some neighbour of it.
+struct Neighbour {
+  std::uint32_t relation = 0;  // a static predicate of two arguments
+  std::uint32_t slot = 0;      // the neighbour's
+  bool positive = true;        // whether the pattern's predicate is to hold of it
+
+  auto operator<=>(const Neighbour&) const = default;
+};
+
 struct Pattern {
   static constexpr std::uint32_t equality = std::numeric_limits<std::uint32_t>::max();
   std::uint32_t predicate = 0;
   std::vector<Argument> arguments;
+  std::optional<Neighbour> neighbour;
 
   auto operator<=>(const Pattern&) const = default;
   [[nodiscard]] Fact ground(const Tuple& binding) const;
@@ -43,6 +54,9 @@ struct Scope {
 
 // Every atom and equality over the scope whose arguments have been seen in those places.
 std::vector<Pattern> patterns_over(const Experience& experience, const Scope& scope);
+
+// "Some machine that is connected to ?m is down", and the like.
+std::vector<Pattern> neighbour_patterns(const Experience& experience, const Scope& scope);
 
 Truth value_before(const Experience& experience, const Pattern& pattern, const Instance& instance);
 
