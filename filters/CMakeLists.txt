@@ -10,5 +10,5 @@ add_library(lpf::filters ALIAS lpf_filters)
 target_compile_features(lpf_filters PUBLIC cxx_std_20)
 target_include_directories(lpf_filters PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(lpf_filters SYSTEM PUBLIC $<BUILD_INTERFACE:${RANDOM123_INCLUDE_DIR}>)
-target_link_libraries(lpf_filters PUBLIC TBB::tbb absl::flat_hash_map absl::flat_hash_set fmt::fmt
+target_link_libraries(lpf_filters PUBLIC TBB::tbb absl::flat_hash_map absl::flat_hash_set absl::btree fmt::fmt
                                   PRIVATE hwy::hwy)

@@ -14,6 +14,7 @@ std::vector<Method> built_in_methods() {
     };
   };
   return {
+      {"auto", "exact while that is cheap, sampling only what it must", true, make_auto},
       {"exact", "variable elimination over the trace; never samples", false, make_exact},
       {"paths", "the exact sum over all sequences of outcomes; for small cases", false, make_paths},
       {"smc", "bootstrap particle filter over full states", true, make_smc},

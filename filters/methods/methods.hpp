@@ -5,6 +5,7 @@
 
 namespace lpf {
 
+std::unique_ptr<Filter> make_auto(const Episode& episode, const FilterOptions& options);
 std::unique_ptr<Filter> make_exact(const Episode& episode, const FilterOptions& options);
 std::unique_ptr<Filter> make_paths(const Episode& episode, const FilterOptions& options);
 std::unique_ptr<Filter> make_smc(const Episode& episode, const FilterOptions& options);

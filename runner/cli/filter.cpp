@@ -25,7 +25,7 @@ struct Arguments {
   ModelOptions model;
   std::vector<std::string> queries;
   std::optional<std::uint64_t> at;
-  std::string method = "exact";
+  std::string method = "auto";
   FilterOptions filter;
   std::uint64_t threads = 0;
   double time_limit = 0;

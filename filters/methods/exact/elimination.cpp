@@ -200,8 +200,7 @@ Solution eliminate(Latents& latents, std::span<const Table> tables, std::span<co
 
 std::vector<Table> condense(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
                             double max_rows, const Limits& limits) {
-  std::vector<bool> living(latents.count());
-  for (Latent latent = 0; latent < living.size(); ++latent) living[latent] = latents[latent].holders > 0;
+  std::vector<bool> living = latents.living();
   const Pieces pieces(latents, tables, factors, living);
   living.resize(latents.count());
   Joiner joiner(latents, limits);

@@ -1,48 +1,42 @@
 // The exact posterior over some part of a network, kept small as the trace grows.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "filters/methods/exact/elimination.hpp"
-#include "filters/methods/network/network.hpp"
 
 namespace lpf {
 
-// A stretch of this many factors is eliminated in the best order; past it, time order bounds the memory.
-inline constexpr std::size_t max_pending_factors = 400'000;
-
 class ExactBelief {
  public:
-  ExactBelief(const Episode& episode, Latents& latents, const Limits& limits, double work)
-      : episode_(episode), latents_(latents), limits_(limits), work_(work) {}
+  ExactBelief(Latents& latents, std::size_t prior_size, const Limits& limits, double work)
+      : latents_(latents), prior_size_(prior_size), limits_(limits), work_(work) {}
 
   void add(Factor factor) { factors_.push_back(std::move(factor)); }
-  [[nodiscard]] std::size_t pending() const { return factors_.size(); }
 
-  // The weight is relative to the prior's. If that is 0, throws the error for the first step at fault.
-  // `extra` are factors for queries, which are not kept.
+  // The weight is relative to the prior's. `extra` are factors for queries, which are not kept.
   Solution solve(std::span<const Factor> extra, const std::vector<bool>& wanted);
 
-  // Sums out the past where that is cheap. Only after solve(), which has shown that it is possible.
+  // The weight of the steps before a position, not relative to the prior's.
+  Solution solve_before(std::size_t position);
+
+  // After solve() has found the weight 0: the position of the step at fault.
+  std::size_t first_impossible();
+
+  // Sums out the past where that is cheap. Only after solve() has shown that it is possible.
   void forget_past();
 
   void mark_in_use(std::vector<bool>& in_use) const;
 
  private:
-  Solution solve_before(std::size_t position);
-
-  const Episode& episode_;
   Latents& latents_;
+  std::size_t prior_size_;
   Limits limits_;
   double work_;
   std::vector<Table> tables_;
   std::vector<Factor> factors_;
   std::optional<Weight> prior_weight_;
 };
-
-std::vector<bool> latents_of(std::span<const Literal> literals, const Latents& latents);
-
-// `marginal` is that of the literal's latent.
-double probability_of(Literal literal, std::span<const double> marginal, const Latents& latents);
 
 }  // namespace lpf

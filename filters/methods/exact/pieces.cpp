@@ -16,15 +16,12 @@ Pieces::Pieces(Latents& latents, std::span<const Table> tables, std::span<const 
     for (const Latent latent : table.scope) wanted[latent] = true;
     list.push_back({table.scope, static_cast<double>(table.size()), no_latent, &table});
   }
-  std::vector<const Factor*> kept;
-  for (auto factor = factors.rbegin(); factor != factors.rend(); ++factor) {
-    if (factor->child != no_latent && !wanted[factor->child]) continue;
-    for (const Latent parent : factor->parents) wanted[parent] = true;
-    if (!absorb(*factor)) kept.push_back(&*factor);
+  // Evidence fixes latents backwards in time, and those then settle other factors forwards.
+  std::vector<const Factor*> kept = relevant_factors(factors, wanted);
+  for (int pass = 0; pass < 2; ++pass) {
+    std::ranges::reverse(kept);
+    std::erase_if(kept, [&](const Factor* factor) { return absorb(*factor); });
   }
-  // What was absorbed earlier in time may have fixed the parents of later factors.
-  std::ranges::reverse(kept);
-  std::erase_if(kept, [&](const Factor* factor) { return absorb(*factor); });
   for (Latent latent = 0; latent < unary_.size(); ++latent) {
     const std::vector<Weight>& weights = unary_[latent].weights;
     if (weights.empty() && !(wanted[latent] && is_fixed(latent))) continue;

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <numeric>
+#include <ranges>
 
 namespace lpf {
 namespace {
@@ -246,6 +247,17 @@ std::optional<Kernel> compile_kernel(const KernelSpec& spec, ValueSets& sets) {
   } catch (const GiveUp&) {
     return std::nullopt;
   }
+}
+
+std::vector<const Factor*> relevant_factors(std::span<const Factor> factors, std::vector<bool>& wanted) {
+  std::vector<const Factor*> relevant;
+  for (const Factor& factor : std::views::reverse(factors)) {
+    if (factor.child != no_latent && !wanted[factor.child]) continue;
+    for (const Latent parent : factor.parents) wanted[parent] = true;
+    relevant.push_back(&factor);
+  }
+  std::ranges::reverse(relevant);
+  return relevant;
 }
 
 Kernel choice_kernel(std::span<const double> chances) {

@@ -72,6 +72,10 @@ struct Factor {
   std::uint32_t position;  // of its step in the episode
 };
 
+// The factors that bear on evidence or on a wanted latent; the others sum to 1. Marks their parents as
+// wanted.
+std::vector<const Factor*> relevant_factors(std::span<const Factor> factors, std::vector<bool>& wanted);
+
 // Formulas over numbered variables; an `outcome` gate tests whether a variable's value is in a set.
 struct KernelSpec {
   Circuit circuit;

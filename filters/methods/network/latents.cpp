@@ -34,6 +34,26 @@ Literal Latents::settle(Literal literal) const {
   return inside == info.size - info.excluded_count ? Literal{.negated = !literal.negated} : literal;
 }
 
+double Latents::probability(Literal literal, std::span<const double> marginal) const {
+  if (literal.constant()) return literal.negated ? 1 : 0;
+  const Values values = sets[literal.set];
+  double inside = 0;
+  for (const std::uint32_t value : values) inside += marginal[value];
+  if (inside < 0.5) return literal.negated ? 1 - inside : inside;
+  // Summing the smaller side keeps the digits of a rare event, and makes a sure one exactly 1.
+  double outside = 0;
+  for (std::uint32_t value = 0; value < marginal.size(); ++value) {
+    outside += std::ranges::binary_search(values, value) ? 0 : marginal[value];
+  }
+  return literal.negated ? outside : 1 - outside;
+}
+
+std::vector<bool> Latents::living() const {
+  std::vector<bool> marks(infos_.size());
+  for (Latent latent = 0; latent < marks.size(); ++latent) marks[latent] = infos_[latent].holders > 0;
+  return marks;
+}
+
 void Latents::assume(Literal literal) {
   Info& info = infos_[literal.latent];
   info.excluded.resize(info.size);

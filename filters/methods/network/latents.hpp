@@ -70,6 +70,10 @@ class Latents {
 
   // The literal, or a constant if the values that remain all agree on it.
   [[nodiscard]] Literal settle(Literal literal) const;
+  // `marginal` is that of the literal's latent.
+  [[nodiscard]] double probability(Literal literal, std::span<const double> marginal) const;
+  // Marks the latents that some atom still depends on.
+  [[nodiscard]] std::vector<bool> living() const;
   void assume(Literal literal);
   // The conjunction of literals on one latent.
   Literal conjoin(std::span<const Literal> literals);
