@@ -15,6 +15,7 @@ function(lpf_add_tests folder)
 endfunction()
 
 lpf_add_tests(learning lpf_filters)
+lpf_add_tests(runner lpf_runner)
 if(LPF_TEXT)
   lpf_add_tests(text lpf_text)
   lpf_add_tests(processes lpf_text)

@@ -6,6 +6,7 @@
 #include "runner/cli/command.hpp"
 #include "runner/cli/learn_commands.hpp"
 #include "runner/cli/model_commands.hpp"
+#include "runner/cli/sweep_commands.hpp"
 
 namespace lpf {
 
@@ -19,6 +20,13 @@ inline std::vector<Command> all_commands(const Catalogue& catalogue) {
   commands.push_back(learn_locations_command());
   commands.push_back(track_command(catalogue));
 #endif
+  commands.push_back(run_sweep_command(catalogue));
+  commands.push_back(submit_command(catalogue));
+  commands.push_back(status_command());
+  commands.push_back(merge_command());
+  commands.push_back(export_command());
+  commands.push_back(report_command());
+  commands.push_back(compare_command());
   return commands;
 }
 
