@@ -118,6 +118,16 @@ INSTANTIATE_TEST_SUITE_P(
                  "(:init)",
                  "(roll)",
                  {"(shows one)", "(shows three)", "(and (shows one) (shows two))"}},
+        Recovery{"static_homes",
+                 "(:predicates (cat ?p) (at ?m ?p) (scared ?m))"
+                 "(:action prowl :parameters (?a ?b) :precondition (and (cat ?a) (or (= ?b a) (= ?b b)))"
+                 " :effect (and (not (cat ?a)) (cat ?b)))"
+                 "(:action calm :parameters (?m) :precondition (scared ?m) :effect (not (scared ?m)))"
+                 "(:action look :parameters (?m)"
+                 " :effect (when (exists (?p) (and (cat ?p) (at ?m ?p))) (probabilistic 0.9 (scared ?m))))",
+                 "(:objects a b m n) (:init (cat a) (at m a) (at n b))",
+                 "(look m) (look n)",
+                 {"(scared m)", "(scared n)"}},
         Recovery{
             "static_neighbours",
             "(:predicates (up ?m) (wire ?a ?b)) (:action fix :parameters (?m) :effect (up ?m))"

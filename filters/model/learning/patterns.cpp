@@ -98,11 +98,10 @@ std::vector<Pattern> neighbour_patterns(const Experience& experience, const Scop
   const auto& slots = experience.slots;
   std::vector<Pattern> patterns;
   for (std::uint32_t relation = 0; relation < slots.size(); ++relation) {
-    if (experience.observed[relation] || slots[relation].size() != 2) continue;
+    if (slots[relation].size() != 2) continue;
     for (std::uint32_t p = 0; p < slots.size(); ++p) {
       for (const std::uint32_t slot : {0, 1}) {
-        if (!experience.observed[p] || slots[p].size() != 1 || !meet(slots[p][0], slots[relation][slot]))
-          continue;
+        if (slots[p].size() != 1 || !meet(slots[p][0], slots[relation][slot])) continue;
         for (const Argument argument : arguments_within(scope, slots[relation][1 - slot])) {
           if (argument.constant) continue;
           for (const bool positive : {true, false})

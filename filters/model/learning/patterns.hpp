@@ -21,7 +21,7 @@ struct Argument {
 
 // Makes a pattern of one argument speak not of that argument but of some neighbour of it.
 struct Neighbour {
-  std::uint32_t relation = 0;  // a static predicate of two arguments
+  std::uint32_t relation = 0;  // a predicate of two arguments
   std::uint32_t slot = 0;      // the neighbour's
   bool positive = true;        // whether the pattern's predicate is to hold of it
 

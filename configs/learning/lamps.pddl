@@ -1,0 +1,15 @@
+; Switching a lamp on may blow it, more often when the supply surges.
+(define (domain lamps)
+  (:types lamp)
+  (:predicates (lit ?l - lamp) (blown ?l - lamp) (surge))
+  (:action light :parameters (?l - lamp)
+    :precondition (and (not (lit ?l)) (not (blown ?l)))
+    :effect (and (when (surge) (probabilistic 0.3 (lit ?l) 0.6 (blown ?l)))
+                 (when (not (surge)) (probabilistic 0.8 (lit ?l) 0.1 (blown ?l)))))
+  (:action reset :parameters (?l - lamp)
+    :effect (and (not (lit ?l)) (not (blown ?l)) (probabilistic 0.5 (surge) 0.5 (not (surge))))))
+
+(define (problem two-lamps)
+  (:domain lamps)
+  (:objects desk hall - lamp)
+  (:init))
