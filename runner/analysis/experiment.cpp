@@ -20,14 +20,14 @@ class Grouper {
   explicit Grouper(Experiment& experiment) : experiment_(experiment) {}
 
   Group& group(const std::string& key) {
-    const auto [entry, added] = indices_.try_emplace(key, experiment_.groups.size());
+    const auto [entry, added] = indices_.try_emplace(hash_text(key), experiment_.groups.size());
     if (added) experiment_.groups.push_back({key});
     return experiment_.groups[entry->second];
   }
 
  private:
   Experiment& experiment_;
-  absl::flat_hash_map<std::string, std::size_t> indices_;
+  absl::flat_hash_map<std::uint64_t, std::size_t> indices_;
 };
 
 // The axes are the columns before "trial".
@@ -126,6 +126,11 @@ Interval Group::error() const {
 
 std::size_t Experiment::axis(std::string_view name) const {
   return std::ranges::find(axes, name) - axes.begin();
+}
+
+double Experiment::particles(const std::vector<std::string>& labels) const {
+  const std::size_t index = axis("particles");
+  return index < labels.size() ? std::strtod(labels[index].c_str(), nullptr) : 0;
 }
 
 std::vector<bool> Experiment::varying_axes() const {

@@ -1,6 +1,7 @@
 // Measurements gathered by what was measured: the runs of a sweep, or the repetitions of benchmarks.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 
 #include "runner/analysis/statistics.hpp"
@@ -39,11 +40,12 @@ struct Experiment {
   Attributes attributes;
   bool is_sweep = true;
   std::vector<std::string> axes;  // those of the scenario, then "method", then its options
-  std::vector<Group> groups;
+  std::deque<Group> groups;
   Coverage coverage;
   std::vector<std::string> messages;  // the first few different ones of runs that failed
 
   [[nodiscard]] std::size_t axis(std::string_view name) const;  // axes.size() if there is none
+  [[nodiscard]] double particles(const std::vector<std::string>& labels) const;  // 0 if none were given
   // Whether it takes each axis to tell the groups apart.
   [[nodiscard]] std::vector<bool> varying_axes() const;
   // "steps=10 method=smc", of the axes that are marked.

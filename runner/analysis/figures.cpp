@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -15,6 +16,7 @@ namespace lpf::runner {
 namespace {
 
 constexpr int no_matplotlib = 3;
+constexpr std::size_t most_points = 30;  // on a line; more would only slow the drawing
 
 Json numbers(std::initializer_list<double> values) {
   Json list(Json::Kind::list);
@@ -40,6 +42,17 @@ Json history_of(std::span<const Experiment> experiments) {
   return history;
 }
 
+std::map<std::string, std::vector<double>> particles_drawn(const Experiment& experiment) {
+  std::map<std::string, std::set<double>> by_method;
+  for (const Group& group : experiment.groups) {
+    const std::vector<std::string> labels = group.labels();
+    by_method[labels[experiment.axis("method")]].insert(experiment.particles(labels));
+  }
+  std::map<std::string, std::vector<double>> drawn;
+  for (const auto& [method, counts] : by_method) drawn[method] = thinned(counts, most_points);
+  return drawn;
+}
+
 // JSON Lines: a heading, then each group.
 std::string figure_data(std::span<const Experiment> experiments, bool with_pdf) {
   const Experiment& latest = experiments.back();
@@ -49,13 +62,17 @@ std::string figure_data(std::span<const Experiment> experiments, bool with_pdf) 
   heading.set("history", history_of(experiments));
   std::string lines = to_text(heading) + "\n";
   if (!latest.is_sweep) return lines;
+  const auto drawn = particles_drawn(latest);
   for (const Group& group : latest.groups) {
+    const std::vector<std::string> labels = group.labels();
+    if (!std::ranges::binary_search(drawn.at(labels[latest.axis("method")]), latest.particles(labels)))
+      continue;
     const Interval error = group.error();
     const Interval seconds = group.seconds();
     const auto runs = static_cast<double>(group.runs.size());
     const auto answered = static_cast<double>(group.counts()[static_cast<std::size_t>(Status::ok)]);
     Json line(Json::Kind::list);
-    line.items = {text_list(group.labels()),
+    line.items = {text_list(labels),
                   group.by_truth ? 1.0 : 0.0,
                   numbers({error.value, error.low, error.high}),
                   numbers({seconds.value, seconds.low, seconds.high}),

@@ -103,7 +103,9 @@ def read_groups(axes: list[str], rows: list[Any]) -> list[Group]:
         scenario = {axis: named[axis] for axis in axes[:first] if axis in named}
         line = " ".join([labels[first], *(f"{axes[i]}={labels[i]}" for i in options if labels[i])])
         particles = float(named.get("particles", "nan"))
-        groups.append(Group(scenario, line, particles, by_truth, interval(error), interval(seconds), runs, lost))
+        groups.append(
+            Group(scenario, line, particles, by_truth, interval(error), interval(seconds), runs, lost)
+        )
     return groups
 
 
@@ -245,7 +247,9 @@ def draw(plot: Plot, styles: dict[str, int]) -> Any:
     columns = 2 if count == 4 else min(count, 3)
     rows = -(-count // columns)
     height = 2.3 * rows + 0.5 + 0.8 * any(panel.x_names for panel in plot.panels)
-    figure = Figure(figsize=(7 if columns > 1 or plot.panels[0].x_names else 4.2, height), layout="constrained")
+    figure = Figure(
+        figsize=(7 if columns > 1 or plot.panels[0].x_names else 4.2, height), layout="constrained"
+    )
     handles: dict[str, Any] = {}
     first = None
     alike = len({panel.y_label for panel in plot.panels}) == 1

@@ -107,6 +107,14 @@ Interval mean_of(const std::vector<double>& values) {
   return {mean, mean - half, mean + half};
 }
 
+std::vector<double> thinned(const std::set<double>& values, std::size_t most) {
+  std::vector<double> all(values.begin(), values.end());
+  if (all.size() <= most) return all;
+  std::vector<double> picked(most);
+  for (std::size_t i = 0; i < most; ++i) picked[i] = all[i * (all.size() - 1) / (most - 1)];
+  return picked;
+}
+
 Shift paired_shift(std::vector<double> differences, double margin) {
   if (differences.empty()) return {};
   std::ranges::sort(differences);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <limits>
+#include <set>
 #include <vector>
 
 namespace lpf::runner {
@@ -16,6 +17,9 @@ struct Interval {
 
 Interval median_of(std::vector<double> values);
 Interval mean_of(const std::vector<double>& values);
+
+// At most `most` of the values, evenly spaced by rank, with both ends.
+std::vector<double> thinned(const std::set<double>& values, std::size_t most);
 
 // A difference between two samples: the Hodges-Lehmann estimate, and one-sided p-values against the
 // hypotheses that it is at most `margin`, and at least `-margin`.

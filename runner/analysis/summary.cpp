@@ -1,5 +1,6 @@
 #include "runner/analysis/summary.hpp"
 
+#include <absl/container/btree_map.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +18,7 @@ constexpr std::size_t most_particle_columns = 7;
 // The groups that differ only in their particle count.
 struct Series {
   std::vector<std::string> labels;
-  std::map<double, const Group*> by_particles;  // 0 for a method that was given none
+  absl::btree_map<double, const Group*> by_particles;  // 0 for a method that was given none
 };
 
 struct Layout {
@@ -43,8 +44,7 @@ Layout lay_out(const Experiment& experiment, bool by_truth) {
     const std::vector<std::string> labels = group.labels();
     const auto [entry, added] = indices.try_emplace(kept(labels), layout.series.size());
     if (added) layout.series.push_back({entry->first});
-    const double count = particles < labels.size() ? std::strtod(labels[particles].c_str(), nullptr) : 0;
-    layout.series[entry->second].by_particles[count] = &group;
+    layout.series[entry->second].by_particles[experiment.particles(labels)] = &group;
   }
   return layout;
 }
@@ -64,29 +64,25 @@ std::string error_cell(const Group& group) {
 }
 
 std::string error_title(bool by_truth) {
-  return by_truth ? "Mean Brier score against the simulated truth, for want of an exact baseline"
+  return by_truth ? "Mean Brier score against the simulated truth (no exact baseline)"
                   : "Median KL divergence from the exact marginals";
 }
 
 constexpr const char* legend = "\n(n) runs collapsed and [n] failed; the error is that of the others.";
 
-// Evenly spread, with both ends.
 std::vector<double> particle_columns(const Layout& layout) {
   std::set<double> counts;
   for (const Series& series : layout.series) {
     for (const auto& entry : series.by_particles) counts.insert(entry.first);
   }
-  std::vector<double> all(counts.begin(), counts.end());
-  if (all.size() <= most_particle_columns) return all;
-  std::vector<double> picked(most_particle_columns);
-  for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = all[i * (all.size() - 1) / (picked.size() - 1)];
-  return picked;
+  return thinned(counts, most_particle_columns);
 }
 
 TextTable error_table(const Layout& layout, bool by_truth) {
   TextTable table{error_title(by_truth) + "." + legend, layout.header, {}, layout.header.size()};
   const std::vector<double> columns = particle_columns(layout);
-  for (const double count : columns) table.header.push_back(count == 0 ? "no N" : fmt::format("N={}", count));
+  for (const double count : columns)
+    table.header.push_back(count == 0 ? "N not set" : fmt::format("N={}", count));
   for (const Series& series : layout.series) {
     std::vector<std::string>& row = table.rows.emplace_back(series.labels);
     for (std::size_t i = 0; i < columns.size(); ++i) {

@@ -1,9 +1,15 @@
 """What the tests of sweeps share."""
 
 import csv
+import functools
 import io
 import json
+import math
+import resource
+import subprocess
+import tempfile
 import time
+from pathlib import Path
 
 import h5py
 
@@ -16,16 +22,25 @@ SMALL = {
     "particles": [20, 200],
 }
 
-# Enough work for signals to arrive in the middle of it: 480 runs.
-LONG = {"trials": 60, "particles": [20, 10000], "methods": "s-actions", "steps": [10, 20]}
-
-AWKWARD = "=<b>&\"it's\" $(touch gone) `touch gone` $x^$ %j"
+AWKWARD = '=<b>&"it\'s" $(touch gone) `touch gone` $x^$ %j'
 
 
 def write_config(folder, file="c.json", **changes):
     config = {key: value for key, value in {**SMALL, **changes}.items() if value is not None}
     (folder / file).write_text(json.dumps(config))
     return file
+
+
+@functools.cache
+def long_sweep(binary):
+    """Three seconds of work on any machine and build, for signals to arrive in the middle of."""
+    changes = {"trials": 3, "particles": [20, 5000], "methods": "s-actions", "steps": [10, 20]}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    with tempfile.TemporaryDirectory() as folder:
+        words = [binary, "run", write_config(Path(folder), **changes), "--threads", "1"]
+        subprocess.run(words, cwd=folder, check=True)
+    seconds = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+    return {**changes, "trials": 3 * math.ceil(3 / seconds)}
 
 
 def write_lamp(folder, file="lamp.pddl", chance=0.8):

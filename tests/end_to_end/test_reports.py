@@ -50,7 +50,9 @@ def test_compare_finds_planted_regressions(lpf, tmp_path):
     assert "0 worse and 0 better" in lpf("compare", "a.h5", "a.h5").stdout
     slower = lpf("compare", "a.h5", planted(tmp_path, "slow.h5", "seconds", 1.1), status=1).stdout
     assert worse(slower) == {("smc", "time")} and "1.100 to 1.100" in slower
-    assert worse(lpf("compare", "a.h5", planted(tmp_path, "b.h5", "kl", 1.3), status=1).stdout) == {("smc", "error")}
+    assert worse(lpf("compare", "a.h5", planted(tmp_path, "b.h5", "kl", 1.3), status=1).stdout) == {
+        ("smc", "error")
+    }
     assert "better" in lpf("compare", "slow.h5", "a.h5").stdout
     lpf("compare", "a.h5", "slow.h5", "--least-effect", "0.2")
 
@@ -70,7 +72,9 @@ def test_compare_and_history_of_benchmarks(lpf, tmp_path):
     lpf("compare", old, benchmarks(tmp_path, "same.json", {"b": 100, "a": 100}, unit="ns"))
     new = benchmarks(tmp_path, "new.json", {"a": 100, "b": 110})
     assert worse(lpf("compare", old, new, status=1).stdout) == {("b", "time")}
-    assert "too few repetitions" in lpf("compare", old, benchmarks(tmp_path, "one.json", {"a": 200}, 1)).stdout
+    assert (
+        "too few repetitions" in lpf("compare", old, benchmarks(tmp_path, "one.json", {"a": 200}, 1)).stdout
+    )
     lpf("report", old, new, "--out", "history.html")
     (picture,) = pictures((tmp_path / "history.html").read_text())
     assert "new.json" in picture
@@ -84,7 +88,13 @@ def test_report_has_the_figures_and_orders_history_by_commit(lpf, tmp_path):
     page = (tmp_path / "second.history.html").read_text()
     assert "From first.h5 to second.h5" in page and "2.000" in page and "collapsed" in page
     assert not re.search(r"<script|<link|href=|src=\"(?!data:)", page)
-    drawn = ["error-by-fluents", "error-by-steps", "lost-by-steps", "error-against-time-by-steps", "time-against-size"]
+    drawn = [
+        "error-by-fluents",
+        "error-by-steps",
+        "lost-by-steps",
+        "error-against-time-by-steps",
+        "time-against-size",
+    ]
     for name in [*(f"random-{name}" for name in drawn), "history-of-time", "history-of-error"]:
         assert (tmp_path / f"figures/{name}.pdf").read_bytes().startswith(b"%PDF")
         assert (tmp_path / f"figures/{name}.svg").read_text() in pictures(page)

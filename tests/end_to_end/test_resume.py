@@ -8,20 +8,22 @@ import subprocess
 import time
 
 import pytest
-from sweeps import LONG, numbers, rows, saved_runs, wait_for, write_config, write_lamp
+from sweeps import long_sweep, numbers, rows, saved_runs, wait_for, write_config, write_lamp
 
 
 @pytest.fixture(scope="module")
 def undisturbed(binary, tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
-    subprocess.run([binary, "run", write_config(folder, **LONG), "--out", "a.h5"], cwd=folder, check=True)
+    subprocess.run(
+        [binary, "run", write_config(folder, **long_sweep(binary)), "--out", "a.h5"], cwd=folder, check=True
+    )
     return numbers(folder / "a.h5")
 
 
 @pytest.fixture
 def start(binary, tmp_path):
-    words = [binary, "run", write_config(tmp_path, **LONG), "--out", "a.h5", "--threads", "1"]
-    return lambda **options: subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True, **options)
+    words = [binary, "run", write_config(tmp_path, **long_sweep(binary)), "--out", "a.h5", "--threads", "1"]
+    return lambda: subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
 
 
 def test_kills(lpf, start, tmp_path, undisturbed):
@@ -56,7 +58,9 @@ def test_signals_save_and_a_second_writer_is_refused(lpf, start, tmp_path, undis
         assert process.wait() == 4
         before, saved = saved, len(numbers(tmp_path / "a.h5")["runs/status"])
         assert f"stopped with {saved - before} more runs saved" in process.stderr.read()
-    assert f"{480 - saved} new runs" in lpf("run", "c.json", "--out", "a.h5").stderr
+    assert (
+        f"{len(undisturbed['runs/status']) - saved} new runs" in lpf("run", "c.json", "--out", "a.h5").stderr
+    )
     assert numbers(tmp_path / "a.h5") == undisturbed
 
 
@@ -110,14 +114,16 @@ def test_another_model_seed_or_build_is_never_mixed_in(lpf, binary, tmp_path):
     assert "the seed is '1'" in lpf("run", config, "--out", out, "--set", "seed=2", status=2).stderr
     with open(shutil.copy(binary, tmp_path / "other"), "ab") as other:
         other.write(b"another build")
-    done = subprocess.run(["./other", "run", config, "--out", out], cwd=tmp_path, capture_output=True, check=False)
+    done = subprocess.run(
+        ["./other", "run", config, "--out", out], cwd=tmp_path, capture_output=True, check=False
+    )
     assert done.returncode == 2 and b"the build is" in done.stderr
     write_lamp(tmp_path, chance=0.7)
     assert "differ for domain=lamp.pddl" in lpf("run", config, "--out", out, status=2).stderr
     assert out.read_bytes() == before
     assert "now in results/small.1.h5" in lpf("run", config).stderr
     assert (tmp_path / "results/small.1.h5").read_bytes() == before
-    assert "small.2.h5\n40 new runs" in lpf("run", config, "--out", out, "--fresh").stderr.replace(".\n", "\n")
+    assert "small.2.h5.\n40 new runs" in lpf("run", config, "--out", out, "--fresh").stderr
 
 
 def test_merged_shards_equal_the_whole(lpf, tmp_path):

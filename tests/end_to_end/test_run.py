@@ -41,14 +41,18 @@ def test_the_scores_follow_from_what_is_stored(lpf, tmp_path):
             terms = [p * math.log(p / q) + (1 - p) * math.log((1 - p) / (1 - q)) for p, q in clamped]
             assert float(run["kl"]) == pytest.approx(statistics.mean(terms))
             assert float(run["max_error"]) == abs(exact - estimate).max()
-            assert float(run["brier"]) == pytest.approx(((estimate - item(file, "truths", trial)) ** 2).mean())
+            assert float(run["brier"]) == pytest.approx(
+                ((estimate - item(file, "truths", trial)) ** 2).mean()
+            )
 
 
 def test_own_model_recorded_trace_and_query(lpf, tmp_path):
     (tmp_path / "t.plan").write_text("(press)\n(:observe (on) 0.9 0.1)\n")
     model = {"domain": write_lamp(tmp_path)}
     query = "(and (wired) (not (on)))"
-    lpf("run", write_config(tmp_path, model=model, steps=None, trace="t.plan", queries=query), "--out", "a.h5")
+    lpf(
+        "run", write_config(tmp_path, model=model, steps=None, trace="t.plan", queries=query), "--out", "a.h5"
+    )
     with h5py.File(tmp_path / "a.h5") as file:
         names = bytes(item(file, "names", 0)).decode().splitlines()
         exact = dict(zip(names, item(file, "baselines", 0), strict=True))
@@ -60,7 +64,9 @@ def test_own_model_recorded_trace_and_query(lpf, tmp_path):
 
 
 def test_threads_change_no_number(lpf, tmp_path):
-    config = write_config(tmp_path, methods=["exact", "smc", "scai", "s-actions"], particles=[20, 5000], trials=2)
+    config = write_config(
+        tmp_path, methods=["exact", "smc", "scai", "s-actions"], particles=[20, 5000], trials=2
+    )
     for threads in [1, 2, 8]:
         lpf("run", config, "--out", f"{threads}.h5", "--threads", threads)
     assert numbers(tmp_path / "1.h5") == numbers(tmp_path / "2.h5") == numbers(tmp_path / "8.h5")
@@ -90,9 +96,13 @@ def test_a_run_past_a_limit_is_a_row_and_can_be_retried(lpf, tmp_path):
 
 
 def test_without_a_baseline_the_truth_is_the_reference(lpf, tmp_path):
-    done = lpf("run", write_config(tmp_path, limits={"baseline_seconds": 1e-9}, particles=500), "--out", "a.h5")
+    done = lpf(
+        "run", write_config(tmp_path, limits={"baseline_seconds": 1e-9}, particles=500), "--out", "a.h5"
+    )
     assert "against the simulated truth" in done.stdout
-    assert all(r["reference"] == "truth" and r["kl"] == "" and float(r["brier"]) < 1 for r in rows(lpf, "a.h5"))
+    assert all(
+        r["reference"] == "truth" and r["kl"] == "" and float(r["brier"]) < 1 for r in rows(lpf, "a.h5")
+    )
     assert {trial["status"] for trial in rows(lpf, "a.h5", "--trials")} == {"timeout"}
 
 
@@ -130,7 +140,13 @@ def test_foreign_and_damaged_files_are_refused_and_left_alone(lpf, tmp_path):
         file.attrs["format_version"] = 99
     with h5py.File(tmp_path / "gutted.h5", "r+") as file:
         del file["runs/kl"]
-    causes = {"cut": "cut short", "text": "not an HDF5", "foreign": "not one of", "later": "99", "gutted": "damaged"}
+    causes = {
+        "cut": "cut short",
+        "text": "not an HDF5",
+        "foreign": "not one of",
+        "later": "99",
+        "gutted": "damaged",
+    }
     for stem, cause in causes.items():
         name = f"{stem}.h5"
         before = (tmp_path / name).read_bytes()

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from sweeps import AWKWARD, LONG, numbers, saved_runs, wait_for, write_config, write_lamp
+from sweeps import AWKWARD, long_sweep, numbers, saved_runs, wait_for, write_config, write_lamp
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def cluster(root, tmp_path, tmp_path_factory):
 
 
 def test_an_array_with_one_task_cancelled_and_one_requeued(lpf, binary, cluster, tmp_path):
-    config = write_config(tmp_path, name=AWKWARD, **LONG)
+    config = write_config(tmp_path, name=AWKWARD, **long_sweep(binary))
     out = tmp_path / f"{AWKWARD}.h5"
     submit = [binary, "submit", config, "--out", out, "--shards", 3, "--", "--time=30", "--comment=passed on"]
     cluster(*submit, "--partition=absent", status=2)
@@ -51,8 +51,10 @@ def test_an_array_with_one_task_cancelled_and_one_requeued(lpf, binary, cluster,
     assert "runs are missing" in lpf("status", out).stdout
     cluster("scontrol", "update", f"JobId={first}_0", "StartTime=now")  # or it would wait two minutes
     wait_for(lambda: cluster("squeue", "-h") == "")
-    assert re.search(r"stopped with \d+ more runs.* new runs", (folder / f"{first}_0.log").read_text(), re.DOTALL)
-    assert "160 new runs" in (folder / f"{second}_0.log").read_text()
+    assert re.search(
+        r"stopped with \d+ more runs.* new runs", (folder / f"{first}_0.log").read_text(), re.DOTALL
+    )
+    assert f"{long_sweep(binary)['trials'] * 8 // 3} new runs" in (folder / f"{second}_0.log").read_text()
     assert "runs are missing" in (folder / "merge.log").read_text()
 
     cluster(*submit)
@@ -69,10 +71,14 @@ def test_the_printed_script_keeps_names_as_text(lpf, tmp_path):
     config = write_config(tmp_path, name=name, model={"domain": write_lamp(tmp_path, AWKWARD)})
     script = lpf("submit", config, "--shards", 1, "--out", AWKWARD + ".h5", "--print").stdout
     assert sorted(os.listdir(tmp_path)) == [AWKWARD, "c.json"]
-    assert all(re.fullmatch(r"#SBATCH [\w=:@.-]+", line) for line in re.findall("^#SBATCH.*", script, re.MULTILINE))
+    assert all(
+        re.fullmatch(r"#SBATCH [\w=:@.-]+", line) for line in re.findall("^#SBATCH.*", script, re.MULTILINE)
+    )
     (tmp_path / "elsewhere").mkdir()
     task = {**os.environ, "SLURM_ARRAY_TASK_ID": "0", "SLURM_CPUS_PER_TASK": "1"}
     for argument in ["0", "merge"]:
-        subprocess.run(["bash", "-c", script, "job", argument], cwd=tmp_path / "elsewhere", env=task, check=True)
+        subprocess.run(
+            ["bash", "-c", script, "job", argument], cwd=tmp_path / "elsewhere", env=task, check=True
+        )
     assert f"'{name}'" in lpf("status", AWKWARD + ".h5").stdout
     assert not list(tmp_path.rglob("gone"))
