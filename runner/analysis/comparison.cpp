@@ -13,6 +13,10 @@ namespace {
 
 using Verdict = Finding::Verdict;
 
+// What the caches hold when a run starts moves its time by a few microseconds, and alike in all trials
+// of a case, since they follow the same work. So a single case has to change by this much more.
+constexpr double cache_seconds = 5e-6;
+
 // Below this an error is rounding, and a time is less than any clock shows.
 double log_of(double value) {
   return std::log(std::max(value, 1e-12));
@@ -35,14 +39,15 @@ class Pairs {
     add_ratio(error_, trial, before.*error, after.*error);
   }
 
-  void test(const std::string& subject, bool overall, double margin, std::vector<Finding>& findings) {
+  void test(const std::string& subject, bool overall, double margin, double time_slack,
+            std::vector<Finding>& findings) {
     const auto test_one = [&](const char* measure, Differences& differences, double least) {
       if (differences.empty()) return;
       const std::vector<double> samples = by_trial(differences);
       findings.push_back({subject, measure, overall, samples.size(), paired_shift(samples, least),
                           lost_before_, lost_after_});
     };
-    test_one("time", time_, margin);
+    test_one("time", time_, margin + time_slack);
     test_one("error", error_, margin);
     test_one("lost", lost_, 0);
     // Collapses and timeouts come by chance, but a new error is a fault however rare.
@@ -127,9 +132,11 @@ std::vector<Finding> test_sweeps(const Experiment& after, const std::vector<Matc
         pairs.add(run.trial, *entry->second, run);
         pooled.add(combine(scenario, run.trial), *entry->second, run);
       }
-      if (own.size() > 1) pairs.test(after.describe(*later, shown), false, margin, details);
+      const double slack =
+          log_of(earlier->seconds().value + cache_seconds) - log_of(earlier->seconds().value);
+      if (own.size() > 1) pairs.test(after.describe(*later, shown), false, margin, slack, details);
     }
-    pooled.test(method, true, margin, findings);
+    pooled.test(method, true, margin, 0, findings);
     std::ranges::move(details, std::back_inserter(findings));
   }
   return findings;
