@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "runner/analysis/summary.hpp"
+#include "runner/benchmarks/benchmark.hpp"
 #include "runner/cli/sweep_commands.hpp"
 #include "runner/sweep/execute.hpp"
 #include "runner/system/signals.hpp"
@@ -88,6 +89,15 @@ int print_summary(const fs::path& path) {
 int run(const Arguments& arguments, const Catalogue& catalogue) {
   const auto start = std::chrono::steady_clock::now();
   Config config = read_config(read_source(arguments.config), arguments.changes);
+  if (const Json* benchmark = config.json.find("benchmark")) {
+    if (parse_shard(arguments.shard).count > 1 || !arguments.skip.empty()) {
+      benchmark->fail_at_key("a benchmark runs whole, so it takes neither --shard nor --skip");
+    }
+    run_benchmark(
+        config, catalogue.methods,
+        {output_path(arguments, config, {}), arguments.threads, arguments.dry_run, arguments.fresh});
+    return status::done;
+  }
   const Sweep sweep = read_sweep(std::move(config), catalogue.methods, catalogue.families);
   const fs::path path = output_path(arguments, sweep.config, parse_shard(arguments.shard));
   if (arguments.dry_run) return dry_run(arguments, sweep, path);

@@ -23,7 +23,7 @@ struct Arguments {
   std::vector<std::string> more_entities;
   bool lines = false;
   bool json = false;
-  std::string method = "exact";
+  std::string method = "auto";
   std::uint64_t particles = 0;
   std::uint64_t seed = 1;
   std::string outcomes;
@@ -148,7 +148,7 @@ Command track_command(const Catalogue& catalogue) {
        {"NAME", "More entities", &arguments->more_entities},
        {"--lines", "Each line is one sentence", &arguments->lines},
        {"--json", "Print each entity's state at the start and after each sentence", &arguments->json},
-       {"--method", "The filter; exact by default", &arguments->method},
+       {"--method", "The filter; auto by default", &arguments->method},
        {"--particles", "How many, for a method that samples", &arguments->particles},
        {"--seed", "For a method that samples; 1 by default", &arguments->seed},
        {"--outcomes", "Weights from `lpf learn effects`, in place of the shipped ones", &arguments->outcomes},

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from labelled_stories import write_labelled
 
 ENTITIES = ["water", "vapor; water vapor", "cloud"]
 
@@ -72,17 +73,7 @@ def test_bad_stories_are_refused(lpf, tmp_path, content, cause):
 
 @pytest.fixture
 def labelled(tmp_path):
-    """Stories in which, against all sense, things are made by sleeping."""
-    folder = tmp_path / "labelled"
-    folder.mkdir()
-    things = list(enumerate(["cat", "dog", "fox", "owl", "hen", "cow", "pig", "rat"] * 3))
-    (folder / "sentences.tsv").write_text(
-        "".join(f"{n}\t1\tThe {thing} eats.\n{n}\t2\tThe {thing} sleeps in the barn.\n" for n, thing in things)
-    )
-    (folder / "answers.tsv").write_text(
-        "".join(f"{n}\t1\t{thing}\tNONE\t-\t-\n{n}\t2\t{thing}\tCREATE\t-\tbarn\n" for n, thing in things)
-    )
-    return folder
+    return write_labelled(tmp_path / "labelled")
 
 
 def test_learned_weights_replace_the_shipped_ones(lpf, tmp_path, labelled):

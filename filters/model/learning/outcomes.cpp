@@ -120,8 +120,8 @@ class Tree {
 };
 
 std::vector<Group> separate_groups(const Cases& cases) {
-  std::vector<std::vector<std::size_t>> parts;
-  for (std::size_t change = 0; change < cases.changes.size(); ++change) parts.push_back({change});
+  std::vector<std::vector<std::size_t>> parts(cases.changes.size());
+  for (std::size_t change = 0; change < parts.size(); ++change) parts[change] = {change};
   for (const auto& [first, second] : cases.rivals) {
     parts[first].push_back(second);
     parts[second].clear();

@@ -111,7 +111,8 @@ void NearnessCounter::add(std::string_view text) {
       previous = std::move(word);
       continue;
     }
-    if (const Term compound = term_of(previous + ' ' + lemma); compound.object || compound.location) {
+    if (const Term compound = term_of(previous.append(" ").append(lemma));
+        compound.object || compound.location) {
       term = compound;
       if (!uses.empty() && uses.back().position + 1 == position) uses.pop_back();
     }

@@ -35,7 +35,7 @@ History follow(Episode episode, const Translation::Thread& thread, const Method&
   std::vector<Formula> remembered;
   std::vector<std::size_t> starts;
   for (const Translation::Moment& moment : thread.moments) {
-    episode.append({"trace", moment.step});
+    episode.append({fmt::format("<sentence {} for {}>", starts.size(), thread.object), moment.step});
     starts.push_back(remembered.size());
     for (const Formula formula : episode.remember(questions(episode, thread.object, moment))) {
       remembered.push_back(formula);
