@@ -1,13 +1,17 @@
 #include "filters/logic/diagrams.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "filters/logic/errors.hpp"
 
 namespace lpf {
 namespace {
 
-enum Operation : std::uint32_t { counting = 1, appending, first_weighing };
+enum Operation : std::uint32_t { appending = 1, first_weighing };
+
+constexpr double log_unit = 0x1p-40;
+constexpr std::int64_t max_tilt = std::int64_t{1} << 61;
 
 // Keeps the recursion well inside a worker thread's stack.
 void check_depth(int depth) {
@@ -49,17 +53,24 @@ void Diagrams::keep(const Knowledge& knowledge) {
 }
 
 void Diagrams::collect(bool must_grow, const Limits& limits) {
-  // Collecting empties the caches, so while memory is no concern the tables grow instead.
-  const std::size_t small = std::min<std::size_t>(1 << 16, limits.memory / 1024);
-  limits.check_memory(3.0 * static_cast<double>(tests_.bytes() + branches_.bytes()));
-  tests_.sweep(must_grow, small);
-  branches_.sweep(must_grow, small);
+  tests_.sweep(must_grow, limits, branches_.bytes());
+  branches_.sweep(must_grow, limits, tests_.bytes());
+}
+
+std::array<Weight, 2> Diagrams::edge_weights(const Branch& branch) const {
+  std::array<Weight, 2> weights = priors_[branch.latent];
+  if (branch.tilt != 0) weights[branch.tilt > 0 ? 0 : 1] *= branch.lesser;
+  return weights;
 }
 
 void LatentDraw::follow(const Component& component) {
   for (std::uint32_t node = component.posterior; node > 1;) {
     const Diagrams::Branch& branch = diagrams_.branches_[node];
-    const bool high = branch.low == 0 || random_.uniform() < branch.chances[1].value();
+    bool high = branch.low == 0;
+    if (branch.low != 0 && branch.high != 0) {
+      high = Weight(random_.uniform()) * branch.mean <
+             diagrams_.edge_weights(branch)[1] * diagrams_.branches_[branch.high].mean;
+    }
     path_.emplace_back(branch.latent, high);
     node = high ? branch.high : branch.low;
   }
@@ -80,12 +91,30 @@ std::uint32_t LatentDraw::value(Draw draw) {
   return from;
 }
 
+std::vector<bool> LatentDraw::values(std::span<const Diagram> formulas) {
+  constexpr signed char undrawn = -1;
+  std::vector<signed char> bits(diagrams_.latent_count(), undrawn);
+  for (const auto& [latent, high] : path_) bits[latent] = high ? 1 : 0;
+  std::vector<bool> found;
+  found.reserve(formulas.size());
+  for (Diagram node : formulas) {
+    while (node > 1) {
+      const Diagrams::Test& test = diagrams_.tests_[node];
+      signed char& bit = bits[test.latent];
+      if (bit == undrawn) bit = random_.uniform() < diagrams_.priors_[test.latent][1].value() ? 1 : 0;
+      node = bit == 1 ? test.high : test.low;
+    }
+    found.push_back(node == 1);
+  }
+  return found;
+}
+
 // The two cofactors of a posterior and a formula, on the first latent that either tests.
 struct Reasoner::Split {
   std::uint32_t latent;
   std::array<std::uint32_t, 2> posteriors;
   std::array<Diagram, 2> formulas;
-  const std::array<Weight, 2>& chances;
+  const Diagrams::Branch* branch;  // null if the posterior does not test the latent
 };
 
 Reasoner::Reasoner(Diagrams& diagrams) : diagrams_(&diagrams) {
@@ -95,21 +124,29 @@ Reasoner::Reasoner(Diagrams& diagrams) : diagrams_(&diagrams) {
 void Reasoner::restart() {
   test_range_ = branch_range_ = {};
   const std::size_t nodes = std::max(diagrams_->tests_.capacity(), diagrams_->branches_.capacity());
-  selections_.assign(std::min<std::size_t>(nodes, 1 << 22), {});
-  weighings_.resize(std::min<std::size_t>(nodes, 1 << 21));
-  forget();
-}
-
-void Reasoner::forget() {
-  std::ranges::fill(weighings_, Weighing{});
+  selections_.assign(std::min<std::size_t>(nodes, 1 << 17), {});
+  weighings_.assign(std::min<std::size_t>(nodes, 1 << 16), {});
+  counts_.assign(std::min<std::size_t>(nodes, 1 << 16), {});
   likelihoods_.clear();
 }
 
 Diagram Reasoner::test(std::uint32_t latent, Diagram low, Diagram high) {
   if (low == high) return low;
   auto& tests = diagrams_->tests_;
-  return tests.intern({latent, low, high, std::max({latent, tests[low].last, tests[high].last})},
-                      test_range_);
+  return tests.intern({latent, low, high, std::max({latent, tests[low].last, tests[high].last})}, test_range_,
+                      [](Diagrams::Test&) {});
+}
+
+std::uint32_t Reasoner::branch(std::uint32_t latent, std::uint32_t low, std::uint32_t high,
+                               std::int64_t tilt) {
+  if (low == high && tilt == 0) return low;
+  auto& branches = diagrams_->branches_;
+  return branches.intern({latent, low, high, tilt}, branch_range_, [&](Diagrams::Branch& added) {
+    if (tilt != 0) added.lesser = Weight::from_log(static_cast<double>(-std::abs(tilt)) * log_unit);
+    const std::array<Weight, 2> weights = diagrams_->edge_weights(added);
+    if (low != 0) added.mean += weights[0] * branches[low].mean;
+    if (high != 0) added.mean += weights[1] * branches[high].mean;
+  });
 }
 
 Diagram Reasoner::outcome(Draw draw, std::uint32_t value) {
@@ -150,7 +187,7 @@ Reasoner::Split Reasoner::split(std::uint32_t posterior, Diagram formula, int de
   return {latent,
           branch.latent == latent ? std::array{branch.low, branch.high} : std::array{posterior, posterior},
           node.latent == latent ? std::array{node.low, node.high} : std::array{formula, formula},
-          branch.latent == latent ? branch.chances : diagrams_->priors_[latent]};
+          branch.latent == latent ? &branch : nullptr};
 }
 
 Reasoner::Weighing& Reasoner::cached(std::uint32_t posterior, std::uint32_t formula,
@@ -158,48 +195,40 @@ Reasoner::Weighing& Reasoner::cached(std::uint32_t posterior, std::uint32_t form
   return weighings_[mix(mix(operation, pack(posterior, formula) * 31), 0) & (weighings_.size() - 1)];
 }
 
+// The mean of the likelihood times the formula.
 Weight Reasoner::count(std::uint32_t posterior, Diagram formula, int depth) {
   if (posterior == 0 || formula == 0) return {};
-  if (formula == 1) return Weight(1);
-  Weighing& entry = cached(posterior, formula, counting);
-  if (entry.posterior == posterior && entry.formula == formula && entry.operation == counting)
-    return entry.total;
+  if (formula == 1) return diagrams_->branches_[posterior].mean;
+  Count& entry = counts_[mix(mix(0, pack(posterior, formula)), 0) & (counts_.size() - 1)];
+  if (entry.posterior == posterior && entry.formula == formula) return entry.total;
   const Split parts = split(posterior, formula, depth);
-  const Weight total = parts.chances[0] * count(parts.posteriors[0], parts.formulas[0], depth + 1) +
-                       parts.chances[1] * count(parts.posteriors[1], parts.formulas[1], depth + 1);
-  entry = {posterior, formula, counting, 0, total};
+  const auto weights =
+      parts.branch != nullptr ? diagrams_->edge_weights(*parts.branch) : diagrams_->priors_[parts.latent];
+  const Weight total = weights[0] * count(parts.posteriors[0], parts.formulas[0], depth + 1) +
+                       weights[1] * count(parts.posteriors[1], parts.formulas[1], depth + 1);
+  entry = {posterior, formula, total};
   return total;
 }
 
 Reasoner::Weighed Reasoner::weigh_below(std::uint32_t posterior, Diagram formula, int depth) {
   if (posterior == 0) return {};
-  if (formula < 2) return {likelihood_[formula].zero() ? 0 : posterior, likelihood_[formula]};
+  if (formula < 2) {
+    const Weighed& likelihood = likelihoods_[operation_ - first_weighing].second[formula];
+    return {likelihood.posterior == 0 ? 0 : posterior, likelihood.log};
+  }
   Weighing& entry = cached(posterior, formula, operation_);
-  if (entry.posterior == posterior && entry.formula == formula && entry.operation == operation_) {
-    return {entry.result, entry.total};
-  }
+  if (entry.posterior == posterior && entry.formula == formula && entry.operation == operation_)
+    return {entry.result, entry.log};
   const Split parts = split(posterior, formula, depth);
-  const auto side = [&](int bit) {
-    return parts.chances[bit].zero() ? Weighed{}
-                                     : weigh_below(parts.posteriors[bit], parts.formulas[bit], depth + 1);
-  };
-  const Weighed low = side(0);
-  const Weighed high = side(1);
-  const Weight low_mass = parts.chances[0] * low.total;
-  const Weight high_mass = parts.chances[1] * high.total;
-  Weighed result{0, low_mass + high_mass};
-  if (!result.total.zero()) {
-    Diagrams::Branch branch{parts.latent, low.posterior, high.posterior, parts.chances};
-    // Evidence that is as likely on both sides says nothing here; keeping the digits keeps the sharing.
-    if (low.total == high.total) {
-      result.total = low.total;
-    } else {
-      branch.chances = {low_mass / result.total, high_mass / result.total};
-    }
-    const bool as_prior = branch.low == branch.high && branch.chances == diagrams_->priors_[parts.latent];
-    result.posterior = as_prior ? branch.low : diagrams_->branches_.intern(branch, branch_range_);
-  }
-  entry = {posterior, formula, operation_, result.posterior, result.total};
+  Weighed low = weigh_below(parts.posteriors[0], parts.formulas[0], depth + 1);
+  Weighed high = weigh_below(parts.posteriors[1], parts.formulas[1], depth + 1);
+  if (parts.branch != nullptr) (parts.branch->tilt > 0 ? low : high).log -= std::abs(parts.branch->tilt);
+  if (low.posterior == 0) low.log = high.log;
+  if (high.posterior == 0) high.log = low.log;
+  const Weighed result{branch(parts.latent, low.posterior, high.posterior,
+                              std::clamp(high.log - low.log, -max_tilt, max_tilt)),
+                       std::max({low.log, high.log, -max_tilt})};
+  entry = {posterior, formula, operation_, result.posterior, result.log};
   return result;
 }
 
@@ -208,10 +237,9 @@ std::uint32_t Reasoner::append(std::uint32_t front, std::uint32_t back, int dept
   Weighing& entry = cached(front, back, appending);
   if (entry.posterior == front && entry.formula == back && entry.operation == appending) return entry.result;
   check_depth(depth);
-  Diagrams::Branch branch = diagrams_->branches_[front];
-  branch.low = append(branch.low, back, depth + 1);
-  branch.high = append(branch.high, back, depth + 1);
-  const std::uint32_t result = diagrams_->branches_.intern(branch, branch_range_);
+  const Diagrams::Branch& top = diagrams_->branches_[front];
+  const std::uint32_t low = append(top.low, back, depth + 1);
+  const std::uint32_t result = branch(top.latent, low, append(top.high, back, depth + 1), top.tilt);
   entry = {front, back, appending, result, {}};
   return result;
 }
@@ -235,21 +263,35 @@ Component Reasoner::join(std::span<const Component> components, Diagram formula)
 
 Weight Reasoner::probability(const Knowledge& knowledge, Diagram formula) {
   if (formula < 2) return Weight(formula);
-  return count(join(overlapping(knowledge, formula), formula).posterior, formula, 0);
+  const std::uint32_t posterior = join(overlapping(knowledge, formula), formula).posterior;
+  return count(posterior, formula, 0) / diagrams_->branches_[posterior].mean;
 }
 
 Weight Reasoner::weigh(Knowledge& knowledge, Diagram formula, double if_true, double if_false) {
   if (formula < 2) return Weight(formula == 1 ? if_true : if_false);
-  if (likelihoods_.size() > 64) forget();
+  const double greater = std::max(if_true, if_false);
   const std::array pair{if_false, if_true};
-  operation_ = first_weighing + (std::ranges::find(likelihoods_, pair) - likelihoods_.begin());
-  if (operation_ == first_weighing + likelihoods_.size()) likelihoods_.push_back(pair);
-  likelihood_ = {Weight(if_false), Weight(if_true)};
+  auto known = std::ranges::find(likelihoods_, pair, [](const auto& entry) { return entry.first; });
+  if (known == likelihoods_.end()) {
+    if (likelihoods_.size() == 256) {
+      std::ranges::fill(weighings_, Weighing{});
+      likelihoods_.clear();
+    }
+    const auto scaled = [&](double value) {
+      return value == 0 ? Weighed{}
+                        : Weighed{1, std::llround((std::log(value) - std::log(greater)) / log_unit)};
+    };
+    known = likelihoods_.insert(likelihoods_.end(), {pair, {scaled(if_false), scaled(if_true)}});
+  }
+  operation_ = first_weighing + (known - likelihoods_.begin());
 
   const std::span<const Component> touched = overlapping(knowledge, formula);
   Component joined = join(touched, formula);
   const Weighed weighed = weigh_below(joined.posterior, formula, 0);
-  if (weighed.total.zero()) return {};
+  if (weighed.posterior == 0) return {};
+  Weight total = Weight(greater) * diagrams_->branches_[weighed.posterior].mean /
+                 diagrams_->branches_[joined.posterior].mean;
+  if (weighed.log != 0) total *= Weight::from_log(static_cast<double>(weighed.log) * log_unit);
   joined.posterior = weighed.posterior;
   auto* const place = knowledge.begin() + (touched.data() - knowledge.data());
   if (touched.empty()) {
@@ -258,7 +300,7 @@ Weight Reasoner::weigh(Knowledge& knowledge, Diagram formula, double if_true, do
     *place = joined;
     knowledge.erase(place + 1, place + touched.size());
   }
-  return weighed.total;
+  return total;
 }
 
 }  // namespace lpf

@@ -2,8 +2,8 @@
 //
 // A latent is an independent weighted bit; a many-valued choice is a small tree of them. A formula
 // over latents is an ordered decision diagram, so equal formulas are one node. What has been learnt
-// about the latents is a Knowledge: independent components, each a diagram whose branches carry
-// posterior probabilities.
+// about the latents is a Knowledge: independent components, each a diagram of the evidence's
+// likelihood.
 //
 //   Diagrams diagrams;
 //   const Draw draw = diagrams.add_draw(chances);
@@ -16,7 +16,6 @@
 #include <absl/container/inlined_vector.h>
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -56,7 +55,7 @@ class Diagrams {
  public:
   // Latents are tested in the order in which they are added.
   Draw add_draw(std::span<const double> chances);
-  // Gives other chances to latents that exist, or that follow at once. Reasoners must forget().
+  // Gives chances to latents that were added to hold a place in the order, and are not in use yet.
   Draw set_draw(std::uint32_t first, std::span<const double> chances);
   [[nodiscard]] std::uint32_t latent_count() const { return priors_.size(); }
 
@@ -78,22 +77,30 @@ class Diagrams {
     [[nodiscard]] std::uint64_t hash() const { return mix(mix(latent, pack(low, high) * 31), 0); }
   };
 
-  // Terminal 1 leaves all later latents with their prior; 0 hangs on branches of chance 0.
+  // A likelihood as a function of the latents, scaled to a largest value of 1. Terminal 0 is the
+  // likelihood 0. Logarithms are kept as whole numbers, whose sums do not depend on the order in which
+  // the evidence came, so equal functions are one node.
   struct Branch {
     std::uint32_t latent;
     std::uint32_t low;
     std::uint32_t high;
-    std::array<Weight, 2> chances;
-    bool operator==(const Branch&) const = default;
-    [[nodiscard]] std::uint64_t hash() const {
-      return mix(mix(latent, pack(low, high) * 31), std::bit_cast<std::uint64_t>(chances[1].digits()));
+    std::int64_t tilt;  // the log-likelihood on the high edge less that on the low; the greater is 0
+    Weight lesser;      // the likelihood on the lesser edge
+    Weight mean;        // under the prior
+
+    bool operator==(const Branch& other) const {
+      return latent == other.latent && low == other.low && high == other.high && tilt == other.tilt;
     }
+    [[nodiscard]] std::uint64_t hash() const { return mix(mix(latent, pack(low, high) * 31), tilt); }
   };
+
+  // The prior times the likelihood on each edge of a branch.
+  [[nodiscard]] std::array<Weight, 2> edge_weights(const Branch& branch) const;
 
   static constexpr std::uint32_t no_latent = UINT32_MAX;
   std::vector<std::array<Weight, 2>> priors_;
   NodeTable<Test> tests_{{no_latent, 0, 0, 0}};
-  NodeTable<Branch> branches_{{no_latent, 0, 0, {}}};
+  NodeTable<Branch> branches_{{no_latent, 0, 0, 0, {}, Weight(1)}};
 };
 
 // One joint draw of the latents from a posterior.
@@ -104,6 +111,8 @@ class LatentDraw {
   // Call this first for each component that matters, in their order.
   void follow(const Component& component);
   std::uint32_t value(Draw draw);
+  // Or else this, once: the truth of each formula.
+  std::vector<bool> values(std::span<const Diagram> formulas);
 
  private:
   const Diagrams& diagrams_;
@@ -130,24 +139,28 @@ class Reasoner {
   // the knowledge stays as it was.
   Weight weigh(Knowledge& knowledge, Diagram formula, double if_true, double if_false);
 
-  void forget();
   void restart();
 
  private:
   struct Weighed {
     std::uint32_t posterior;
-    Weight total;
+    std::int64_t log;  // of a factor on the whole diagram
   };
   struct Selection {
     Diagram test, yes, no, result;
   };
   struct Weighing {
     std::uint32_t posterior, formula, operation, result;
+    std::int64_t log;
+  };
+  struct Count {
+    std::uint32_t posterior, formula;
     Weight total;
   };
   struct Split;
 
   Diagram test(std::uint32_t latent, Diagram low, Diagram high);
+  std::uint32_t branch(std::uint32_t latent, std::uint32_t low, std::uint32_t high, std::int64_t tilt);
   Diagram select_below(Diagram test, Diagram yes, Diagram no, int depth);
   [[nodiscard]] Split split(std::uint32_t posterior, Diagram formula, int depth) const;
   Weighing& cached(std::uint32_t posterior, std::uint32_t formula, std::uint32_t operation);
@@ -162,8 +175,9 @@ class Reasoner {
   NodeRange branch_range_;
   std::vector<Selection> selections_;
   std::vector<Weighing> weighings_;
-  std::vector<std::array<double, 2>> likelihoods_;  // the pairs in the cache, each its own operation
-  std::array<Weight, 2> likelihood_;
+  std::vector<Count> counts_;
+  // The likelihoods in the cache, false then true; each pair is an operation of its own.
+  std::vector<std::pair<std::array<double, 2>, std::array<Weighed, 2>>> likelihoods_;
   std::uint32_t operation_ = 0;
 };
 

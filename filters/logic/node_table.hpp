@@ -7,7 +7,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
+#include <tuple>
+
+#include "filters/logic/limits.hpp"
 
 namespace lpf {
 
@@ -26,6 +30,7 @@ class NodeTable {
  public:
   explicit NodeTable(const Node& terminal) {
     allocate(2 * chunk);
+    std::fill_n(slots_.get(), 2 * capacity_, 0);
     nodes_[0] = nodes_[1] = terminal;
   }
 
@@ -33,13 +38,18 @@ class NodeTable {
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] std::size_t bytes() const { return capacity_ * (sizeof(Node) + 10); }
 
-  std::uint32_t intern(const Node& node, NodeRange& range) {
+  // `complete` fills in what follows from a node's identity; it runs only for a new node.
+  template <typename Complete>
+  std::uint32_t intern(const Node& node, NodeRange& range, const Complete& complete) {
     std::uint32_t mine = 0;
     for (std::size_t slot = node.hash() & mask();; slot = (slot + 1) & mask()) {
-      std::uint32_t found = slots_[slot].load(std::memory_order_acquire);
+      std::uint32_t found = at(slot).load(std::memory_order_acquire);
       if (found == 0) {
-        if (mine == 0) nodes_[mine = free_index(range)] = node;
-        if (slots_[slot].compare_exchange_strong(found, mine, std::memory_order_acq_rel)) {
+        if (mine == 0) {
+          mine = free_index(range);
+          complete(nodes_[mine] = node);
+        }
+        if (at(slot).compare_exchange_strong(found, mine, std::memory_order_acq_rel)) {
           ++range.next;
           return mine;
         }
@@ -58,21 +68,30 @@ class NodeTable {
   }
 
   // Frees all unmarked nodes, keeping the others' indices. All NodeRanges must be emptied.
-  void sweep(bool must_grow, std::size_t small) {
-    const bool was_full = unclaimed_ >= capacity_;
+  // `others` is the memory that is taken besides this table.
+  void sweep(bool must_grow, const Limits& limits, std::size_t others) {
     const std::size_t old_capacity = capacity_;
+    const std::size_t live = std::count(marks_.get(), marks_.get() + capacity_, 1);
+    // Collecting empties the caches, so a small table grows instead.
+    const bool small = capacity_ < std::min<std::size_t>(1 << 16, limits.memory / 1024);
+    const bool was_full = unclaimed_ >= capacity_;
+    const bool grow = was_full && (must_grow || small || live * 2 > capacity_);
+    const std::size_t capacity = grow ? capacity_ * (small ? 4 : 2) : capacity_;
+    limits.check_memory(static_cast<double>(others + bytes() * (capacity / capacity_)));
     const auto marks = std::move(marks_);
-    const auto nodes = std::move(nodes_);
-    const std::size_t live = std::count(marks.get(), marks.get() + old_capacity, 1);
-    const bool grow = was_full && (must_grow || capacity_ < small || live * 4 > capacity_);
-    allocate(grow ? capacity_ * (capacity_ < small ? 4 : 2) : capacity_);
-    nodes_[0] = nodes_[1] = nodes[0];
+    allocate(capacity);
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, 2 * capacity, 1 << 16), [&](const auto& range) {
+      for (std::size_t slot = range.begin(); slot != range.end(); ++slot) slots_[slot] = 0;
+    });
     tbb::parallel_for(tbb::blocked_range<std::uint32_t>(2, old_capacity, 1 << 13), [&](const auto& indices) {
       for (std::uint32_t index = indices.begin(); index != indices.end(); ++index) {
         if (marks[index] == 0) continue;
-        NodeRange itself{index, index + 1};
-        intern(nodes[index], itself);
         kept_[index] = true;
+        std::size_t slot = nodes_[index].hash() & mask();
+        for (std::uint32_t free = 0;
+             !at(slot).compare_exchange_strong(free, index, std::memory_order_relaxed); free = 0) {
+          slot = (slot + 1) & mask();
+        }
       }
     });
   }
@@ -82,10 +101,21 @@ class NodeTable {
 
   [[nodiscard]] std::size_t mask() const { return 2 * capacity_ - 1; }
 
+  [[nodiscard]] std::atomic_ref<std::uint32_t> at(std::size_t slot) const {
+    return std::atomic_ref(slots_[slot]);
+  }
+
+  // realloc() can grow a large block without copying it or holding it twice.
   void allocate(std::size_t capacity) {
+    if (capacity != capacity_) {
+      void* const moved = std::realloc(static_cast<void*>(nodes_.get()), capacity * sizeof(Node));
+      if (moved == nullptr) throw std::bad_alloc();
+      std::ignore = nodes_.release();
+      nodes_.reset(static_cast<Node*>(moved));
+      slots_.reset();
+      slots_ = std::make_unique_for_overwrite<std::uint32_t[]>(2 * capacity);
+    }
     capacity_ = capacity;
-    nodes_ = std::make_unique_for_overwrite<Node[]>(capacity);
-    slots_ = std::make_unique<std::atomic<std::uint32_t>[]>(2 * capacity);
     marks_ = std::make_unique<std::atomic<std::uint8_t>[]>(capacity);
     kept_ = std::make_unique<bool[]>(capacity);
     kept_[0] = kept_[1] = true;
@@ -104,8 +134,8 @@ class NodeTable {
   }
 
   std::size_t capacity_ = 0;
-  std::unique_ptr<Node[]> nodes_;
-  std::unique_ptr<std::atomic<std::uint32_t>[]> slots_;
+  std::unique_ptr<Node[], decltype(&std::free)> nodes_{nullptr, &std::free};
+  std::unique_ptr<std::uint32_t[]> slots_;
   std::unique_ptr<std::atomic<std::uint8_t>[]> marks_;
   std::unique_ptr<bool[]> kept_;
   alignas(64) std::atomic<std::size_t> unclaimed_ = 0;

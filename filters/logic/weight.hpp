@@ -16,6 +16,13 @@ class Weight {
     settle();
   }
 
+  static Weight from_log(double log) {
+    const double scale = std::round(log / (scale_bits * std::numbers::ln2));
+    Weight weight(std::exp(log - scale * (scale_bits * std::numbers::ln2)));
+    weight.scale_ += static_cast<std::int64_t>(scale);
+    return weight;
+  }
+
   [[nodiscard]] bool zero() const { return digits_ == 0; }
   [[nodiscard]] double log() const {
     return std::log(digits_) + static_cast<double>(scale_) * (scale_bits * std::numbers::ln2);
@@ -24,7 +31,6 @@ class Weight {
     if (scale_ == 0) return digits_;
     return scale_ < -3 ? 0 : std::ldexp(digits_, static_cast<int>(scale_ > 3 ? 3 : scale_) * scale_bits);
   }
-  [[nodiscard]] double digits() const { return digits_; }
 
   Weight& operator*=(Weight other) {
     digits_ *= other.digits_;

@@ -9,7 +9,7 @@
 
 #include "filters/methods/methods.hpp"
 #include "filters/methods/sampling.hpp"
-#include "filters/model/belief.hpp"
+#include "filters/model/prior_belief.hpp"
 
 namespace lpf {
 namespace {

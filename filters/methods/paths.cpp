@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "filters/methods/methods.hpp"
-#include "filters/model/belief.hpp"
+#include "filters/model/prior_belief.hpp"
 
 namespace lpf {
 namespace {

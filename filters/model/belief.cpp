@@ -98,11 +98,6 @@ Weight Regressor::weigh(Belief& belief, const Step& step) {
   return total;
 }
 
-Weight Regressor::weigh_only(Belief& belief, const Step& step, std::span<const Pick> picks) {
-  regress(belief, step.circuit, step.evidence.size(), picks);
-  return weigh(belief, step);
-}
-
 Weight Regressor::take(Belief& belief, const Step& step, std::span<const Pick> picks) {
   regress(belief, step.circuit, step.circuit.outputs.size(), picks);
   const Weight total = weigh(belief, step);
@@ -133,26 +128,6 @@ void with_room(Diagrams& diagrams, Regressor& regressor, const Limits& limits, a
       regressor.reasoner.restart();
     }
   }
-}
-
-Belief prior_belief(const Episode& episode, Diagrams& diagrams, const Limits& limits,
-                    std::vector<std::vector<Pick>>* picks) {
-  Regressor regressor(diagrams);
-  Belief belief;
-  for (std::size_t position = 0; position < episode.prior_size(); ++position) {
-    const Step& step = episode.step(position);
-    std::vector<Pick> open;
-    open.reserve(step.choices.size());
-    for (const Choice& choice : step.choices) open.push_back({.open = diagrams.add_draw(choice.chances)});
-    const auto take = [&] {
-      Belief next = belief;
-      if (regressor.take(next, step, open).zero()) episode.refuse(position);
-      belief = std::move(next);
-    };
-    with_room(diagrams, regressor, limits, take, [&] { belief.keep_in(diagrams); });
-    if (picks != nullptr) picks->push_back(std::move(open));
-  }
-  return belief;
 }
 
 }  // namespace lpf

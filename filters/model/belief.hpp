@@ -35,7 +35,6 @@ class Regressor {
 
   // Returns the probability of the step's evidence.
   Weight take(Belief& belief, const Step& step, std::span<const Pick> picks);
-  Weight weigh_only(Belief& belief, const Step& step, std::span<const Pick> picks);
 
   // The probability of each output of a circuit over atoms.
   void probabilities(const Belief& belief, const Circuit& circuit, std::span<double> results);
@@ -57,10 +56,6 @@ class Regressor {
   std::vector<Value> values_;
   std::vector<char> needed_;
 };
-
-// Steps through the prior with every choice left open. `picks` receives them, step by step.
-Belief prior_belief(const Episode& episode, Diagrams& diagrams, const Limits& limits,
-                    std::vector<std::vector<Pick>>* picks = nullptr);
 
 // Runs `work` until the diagrams have room for it; `keep` marks what has to survive a collection.
 void with_room(Diagrams& diagrams, Regressor& regressor, const Limits& limits, absl::FunctionRef<void()> work,

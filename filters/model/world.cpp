@@ -1,5 +1,7 @@
 #include "filters/model/world.hpp"
 
+#include "filters/model/prior_belief.hpp"
+
 namespace lpf {
 
 Picks draw_picks(const Step& step, Random& random) {
@@ -30,32 +32,11 @@ Weight take_step(State& state, const Step& step, const Picks& picks) {
   return likelihood;
 }
 
-PriorSampler::PriorSampler(const Episode& episode, const Limits& limits) {
-  knowledge_ = prior_belief(episode, diagrams_, limits, &open_).knowledge;
-}
-
-bool PriorSampler::is_needed(const Episode& episode) {
-  return !episode.step(episode.prior_size() - 1).evidence.empty();
-}
-
-std::vector<Picks> PriorSampler::draw(Random& random) const {
-  LatentDraw latents(diagrams_, random);
-  for (const Component& component : knowledge_) latents.follow(component);
-  std::vector<Picks> picks(open_.size());
-  for (std::size_t position = 0; position < open_.size(); ++position) {
-    picks[position].reserve(open_[position].size());
-    for (const Pick& pick : open_[position]) picks[position].push_back(latents.value(*pick.open));
-  }
-  return picks;
-}
-
 State draw_state(const Episode& episode, Random& random) {
-  std::vector<Picks> picks;
-  if (PriorSampler::is_needed(episode)) picks = PriorSampler(episode, {}).draw(random);
+  if (PriorSampler::is_needed(episode)) return PriorSampler(episode, {}).draw(random);
   State state;
   for (std::size_t position = 0; position < episode.prior_size(); ++position) {
-    const Step& step = episode.step(position);
-    take_step(state, step, picks.empty() ? draw_picks(step, random) : picks[position]);
+    take_step(state, episode.step(position), draw_picks(episode.step(position), random));
   }
   return state;
 }

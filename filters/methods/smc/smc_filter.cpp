@@ -22,9 +22,9 @@ class SmcFilter final : public Filter {
       family_starts_.push_back(family * count_ / family_count);
     if (!PriorSampler::is_needed(episode)) return;
     const PriorSampler prior(episode, options.limits);
-    for_swarms([&](std::size_t index, Bench& bench) {
+    for_swarms([&](std::size_t index, Bench&) {
       Random random(options_.seed, 0, index + 1);
-      swarms_[index].start(episode, prior, random, bench);
+      swarms_[index].start(prior, random);
     });
     position_ = episode.prior_size();
   }

@@ -114,13 +114,6 @@ void Swarm::weigh(const Evidence& evidence, const std::uint64_t* bits) {
   squares_ = totals[1];
 }
 
-void Swarm::update(const Step& step, const Bench& bench) {
-  for (std::size_t i = 0; i < step.updates.size(); ++i) {
-    std::copy_n(&bench.outputs[(step.evidence.size() + i) * words_], words_,
-                &atoms_[step.updates[i].atom * words_]);
-  }
-}
-
 void Swarm::take(const DrawnStep& step, Random& random, Bench& bench) {
   bench.outcomes.resize(std::max(bench.outcomes.size(), step.first_lane.back() * words_));
   for (std::size_t choice = 0; choice < step.trees.size(); ++choice) {
@@ -131,23 +124,18 @@ void Swarm::take(const DrawnStep& step, Random& random, Bench& bench) {
   evaluate(step.step->circuit, step.first_lane, bench);
   for (std::size_t i = 0; i < step.step->evidence.size(); ++i)
     weigh(step.step->evidence[i], &bench.outputs[i * words_]);
-  update(*step.step, bench);
+  const std::uint64_t* output = bench.outputs.data() + step.step->evidence.size() * words_;
+  for (const Update& update : step.step->updates) {
+    std::copy_n(output, words_, &atoms_[update.atom * words_]);
+    output += words_;
+  }
 }
 
-void Swarm::start(const Episode& episode, const PriorSampler& prior, Random& random, Bench& bench) {
-  std::vector<std::vector<Picks>> picks(count_);
-  for (std::vector<Picks>& particle : picks) particle = prior.draw(random);
-  for (std::size_t position = 0; position + 1 < episode.prior_size(); ++position) {
-    const DrawnStep step(episode.step(position));
-    bench.outcomes.assign(step.first_lane.back() * words_, 0);
-    for (std::size_t i = 0; i < count_; ++i) {
-      for (std::size_t choice = 0; choice < step.trees.size(); ++choice) {
-        bench.outcomes[(step.first_lane[choice] + picks[i][position][choice]) * words_ + i / 64] |=
-            std::uint64_t{1} << (i % 64);
-      }
-    }
-    evaluate(step.step->circuit, step.first_lane, bench);
-    update(*step.step, bench);
+void Swarm::start(const PriorSampler& prior, Random& random) {
+  for (std::size_t i = 0; i < count_; ++i) {
+    const State state = prior.draw(random);
+    for (Atom atom = 0; atom < state.size(); ++atom)
+      atoms_[atom * words_ + i / 64] |= std::uint64_t{state[atom]} << (i % 64);
   }
 }
 

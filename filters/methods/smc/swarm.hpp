@@ -7,7 +7,7 @@
 
 #include "filters/logic/diagrams.hpp"
 #include "filters/methods/sampling.hpp"
-#include "filters/model/world.hpp"
+#include "filters/model/prior_belief.hpp"
 
 namespace lpf {
 
@@ -40,7 +40,7 @@ class Swarm {
 
   void take(const DrawnStep& step, Random& random, Bench& bench);
   // Sets every particle to an exact draw from the prior.
-  void start(const Episode& episode, const PriorSampler& prior, Random& random, Bench& bench);
+  void start(const PriorSampler& prior, Random& random);
 
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] Weight total() const { return scale_ * Weight(sum_); }
@@ -62,7 +62,6 @@ class Swarm {
   void draw(std::span<const std::array<double, 2>> tree, std::uint64_t* lanes, Random& random) const;
   void evaluate(const Circuit& circuit, std::span<const std::size_t> first_lane, Bench& bench);
   void weigh(const Evidence& evidence, const std::uint64_t* bits);
-  void update(const Step& step, const Bench& bench);
 
   std::size_t count_;
   std::size_t used_words_;

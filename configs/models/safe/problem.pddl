@@ -1,0 +1,6 @@
+(define (problem office-safe)
+  (:domain safe)
+  (:objects birthday anniversary factory-setting - combination)
+  (:init (probabilistic 0.5 (right birthday)
+                        0.3 (right anniversary)
+                        0.2 (right factory-setting))))
