@@ -23,7 +23,7 @@ constexpr double least_evenness = 0.5;
 }  // namespace
 
 double Effort::exact_work() const {
-  return 300 * particles;
+  return 500 * particles;
 }
 
 // A short trace gets a fixed amount of work, and a long one a fixed amount for each step.

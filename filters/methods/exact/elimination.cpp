@@ -143,17 +143,20 @@ class Solver {
   // Estimates can be far out, so the schedules take turns, with more work each round.
   bool solve(const Graph& graph, double work, Solution& solution) {
     std::vector<Schedule> schedules = candidate_schedules(graph, work);
+    const double allowed = work;
     const double cheapest = schedules.empty() ? 0 : schedules[0].cost;
     for (double round = std::min(std::max(4 * cheapest, 1e5), 2e8); !schedules.empty(); round *= 8) {
       for (std::size_t i = 0; i < schedules.size(); ++i) {
-        const double share =
-            std::min(i == 0 ? round : round / 8, i == 0 && schedules.size() > 1 ? 0.8 * work : work);
+        double share = std::min(i == 0 ? round : round / 8, work);
+        // Within a budget, a long shot gets one short try.
+        if (schedules[i].cost > 4 * allowed) share = std::min(share, allowed / 32);
         try {
           attempt(graph, schedules[i], share, solution);
           return true;
         } catch (const OverBudget& over) {
           work -= share;
-          if (over.memory) schedules.erase(schedules.begin() + static_cast<std::ptrdiff_t>(i--));
+          if (over.memory || schedules[i].cost > 4 * allowed)
+            schedules.erase(schedules.begin() + static_cast<std::ptrdiff_t>(i--));
         }
         if (work < 1) return false;
       }

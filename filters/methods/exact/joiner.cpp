@@ -110,6 +110,8 @@ void Joiner::finish(Batch& batch) {
       result_.weights.push_back(batch.weights[i]);
     }
   }
+  // Merging into a table that has outgrown the cache takes several times as long.
+  if (!Back) budget_->work -= static_cast<double>(batch.size * (result_.size() > 1 << 17 ? 5 : 1));
   // Growing a vector holds the old and the new copy at once, and the index comes on top.
   if (!Back && static_cast<double>(result_.weights.size() * (words + 3) * 8 * 3) > budget_->bytes)
     throw OverBudget{true};
@@ -183,7 +185,7 @@ Table Joiner::join(std::span<const Table* const> inputs, const Scope& kept, Budg
   result_index_.rows.reserve(first.size() * joint_.words);
   result_.weights.reserve(first.size());
   joint_.words == 1 ? run<1, false>(first) : run<0, false>(first);
-  budget.work -= 2 * static_cast<double>(result_.size());
+
   result_.rows = std::move(result_index_.rows);
   return std::move(result_);
 }
