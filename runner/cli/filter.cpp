@@ -1,7 +1,5 @@
 // `lpf filter`
 #include <fmt/core.h>
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <chrono>
@@ -14,12 +12,12 @@
 #include "runner/cli/filter_output.hpp"
 #include "runner/cli/model_commands.hpp"
 #include "runner/cli/model_options.hpp"
+#include "runner/system/threads.hpp"
 
 namespace lpf {
 namespace {
 
 constexpr const char* usage = "DOMAIN [PROBLEM] TRACE";
-constexpr std::uint64_t max_threads = 4096;
 
 struct Arguments {
   ModelOptions model;
@@ -35,9 +33,9 @@ struct Arguments {
   bool explain = false;
 };
 
-class Session {
+class Inquiry {
  public:
-  Session(const Arguments& arguments, const Catalogue& catalogue)
+  Inquiry(const Arguments& arguments, const Catalogue& catalogue)
       : arguments_(arguments),
         method_(find_method(catalogue.methods, arguments.method)),
         options_(arguments.filter),
@@ -167,16 +165,10 @@ int run(const Arguments& arguments, const Catalogue& catalogue) {
     throw InputError("lpf: --at and --explain need the whole trace, so they do not go with --follow");
   }
   if (arguments.filter.resample_below > 1) throw InputError("lpf: --resample-below is a share from 0 to 1");
-  if (arguments.threads > max_threads)
-    throw InputError(fmt::format("lpf: --threads is past the limit of {}", max_threads));
-  Session session(arguments, catalogue);
-  const auto work = [&] { arguments.follow ? session.follow() : session.whole_trace(); };
-  if (arguments.threads == 0) {
-    work();
-  } else {
-    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, arguments.threads);
-    tbb::task_arena(static_cast<int>(arguments.threads)).execute(work);
-  }
+  runner::with_threads(arguments.threads, [&] {
+    Inquiry inquiry(arguments, catalogue);
+    arguments.follow ? inquiry.follow() : inquiry.whole_trace();
+  });
   return status::done;
 }
 

@@ -3,14 +3,15 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "filters/methods/filter.hpp"
-#include "filters/model/belief.hpp"
 #include "filters/model/families.hpp"
+#include "filters/model/prior_belief.hpp"
 
 namespace lpf {
 namespace {
 
 // Several models, since one random model says little of the family.
-std::vector<Episode> episodes(const std::string& name, const FamilyValues& values, std::size_t steps, std::size_t count) {
+std::vector<Episode> episodes(const std::string& name, const FamilyValues& values, std::size_t steps,
+                              std::size_t count) {
   const std::vector<Family> families = built_in_families();
   std::vector<Episode> made;
   for (std::uint64_t seed = 0; seed < count; ++seed) {
@@ -24,25 +25,35 @@ std::vector<Episode> random_episodes(std::int64_t fluents, std::size_t steps, st
   return episodes("random", {{"fluents", fluents}, {"accuracy", 1}}, steps, count);
 }
 
-void time_method(benchmark::State& state, const std::string& name, const std::vector<Episode>& traces, std::size_t particles, int threads) {
+void time_method(benchmark::State& state, const std::string& name, const std::vector<Episode>& traces,
+                 std::size_t particles, int threads) {
   const Method method = find_method(built_in_methods(), name);
   tbb::task_arena arena(threads);
   while (state.KeepRunning()) {
     for (const Episode& episode : traces) {
-      arena.execute([&] { benchmark::DoNotOptimize(run_filter(method, episode, episode.fluents(), {.particles = particles})); });
+      arena.execute([&] {
+        benchmark::DoNotOptimize(run_filter(method, episode, episode.fluents(), {.particles = particles}));
+      });
     }
   }
-  state.SetItemsProcessed(state.iterations() * std::ssize(traces) * static_cast<std::int64_t>(traces[0].action_count() * std::max<std::size_t>(particles, 1)));
+  state.SetItemsProcessed(
+      state.iterations() * std::ssize(traces) *
+      static_cast<std::int64_t>(traces[0].action_count() * std::max<std::size_t>(particles, 1)));
 }
 
 void sampler(benchmark::State& state, const char* name) {
-  time_method(state, name, random_episodes(10, state.range(0), 4), state.range(1), static_cast<int>(state.range(2)));
+  time_method(state, name, random_episodes(10, state.range(0), 4), state.range(1),
+              static_cast<int>(state.range(2)));
 }
 
 template <std::int64_t Many>
 void sizes(benchmark::internal::Benchmark* cases) {
   cases->ArgNames({"steps", "particles", "threads"})->UseRealTime()->Unit(benchmark::kMillisecond);
-  cases->Args({10, Many / 10, 1})->Args({25, Many / 10, 1})->Args({50, Many / 10, 1})->Args({25, Many, 1})->Args({25, Many, 2});
+  cases->Args({10, Many / 10, 1})
+      ->Args({25, Many / 10, 1})
+      ->Args({50, Many / 10, 1})
+      ->Args({25, Many, 1})
+      ->Args({25, Many, 2});
 }
 
 BENCHMARK_CAPTURE(sampler, smc, "smc")->Apply(sizes<1'000'000>);
@@ -53,14 +64,29 @@ BENCHMARK_CAPTURE(sampler, s_actions, "s-actions")->Apply(sizes<100'000>);
 void on_random(benchmark::State& state, const char* name) {
   time_method(state, name, random_episodes(state.range(0), state.range(1), 4), 0, 1);
 }
-BENCHMARK_CAPTURE(on_random, exact, "exact")->ArgNames({"fluents", "steps"})->Args({10, 50})->Args({10, 500})->Args({20, 50})->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(on_random, paths, "paths")->ArgNames({"fluents", "steps"})->Args({10, 8})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(on_random, exact, "exact")
+    ->ArgNames({"fluents", "steps"})
+    ->Args({10, 50})
+    ->Args({10, 500})
+    ->Args({20, 50})
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(on_random, paths, "paths")
+    ->ArgNames({"fluents", "steps"})
+    ->Args({10, 8})
+    ->Unit(benchmark::kMillisecond);
 
 void auto_on_briefcase(benchmark::State& state) {
   const FamilyValues values{{"items", state.range(0)}, {"rooms", 8}, {"accuracy", 0.9}};
-  time_method(state, "auto", episodes("briefcase", values, state.range(1), 1), 0, static_cast<int>(state.range(2)));
+  time_method(state, "auto", episodes("briefcase", values, state.range(1), 1), 0,
+              static_cast<int>(state.range(2)));
 }
-BENCHMARK(auto_on_briefcase)->ArgNames({"items", "steps", "threads"})->Args({2, 200, 1})->Args({20, 200, 1})->Args({20, 200, 2})->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(auto_on_briefcase)
+    ->ArgNames({"items", "steps", "threads"})
+    ->Args({2, 200, 1})
+    ->Args({20, 200, 1})
+    ->Args({20, 200, 2})
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
 
 // One particle's likeliest outcomes substituted through a trace, with nothing cached.
 void regression(benchmark::State& state) {
@@ -75,7 +101,8 @@ void regression(benchmark::State& state) {
         regressor.take(next, episode.step(position), std::array{Pick{}});
         belief = std::move(next);
       };
-      if (episode.starts_action(position)) with_room(diagrams, regressor, {}, take, [&] { belief.keep_in(diagrams); });
+      if (episode.starts_action(position))
+        with_room(diagrams, regressor, {}, take, [&] { belief.keep_in(diagrams); });
     }
   }
   state.SetItemsProcessed(state.iterations() * 25);

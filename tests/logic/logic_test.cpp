@@ -30,8 +30,10 @@ TEST(Formulas, ExactlyCountsInEveryState) {
   for (std::size_t count = 0; count <= size + 1; ++count) counts.push_back(formulas.exactly(count, atoms));
   const Circuit circuit(formulas, counts);
   for (std::uint32_t state = 0; state < 1U << size; ++state) {
-    const auto holds = circuit.evaluate([&](const Formulas::Node& gate) { return (state >> gate.first & 1) != 0; });
-    for (int count = 0; count < std::ssize(counts); ++count) EXPECT_EQ(holds[count], std::popcount(state) == count);
+    const auto holds =
+        circuit.evaluate([&](const Formulas::Node& gate) { return (state >> gate.first & 1) != 0; });
+    for (int count = 0; count < std::ssize(counts); ++count)
+      EXPECT_EQ(holds[count], std::popcount(state) == count);
   }
 }
 
@@ -71,7 +73,8 @@ TEST(Diagrams, KeepIndependentEvidenceApartUntilAFormulaSpansIt) {
   reasoner.weigh(knowledge, first, 0.9, 0.1);
   reasoner.weigh(knowledge, second, 0.2, 0.8);
   EXPECT_EQ(knowledge.size(), 2U);
-  EXPECT_NEAR(reasoner.weigh(knowledge, reasoner.select(first, 1, second), 1, 0).value(), 1 - 0.1 * 0.8, 1e-12);
+  EXPECT_NEAR(reasoner.weigh(knowledge, reasoner.select(first, 1, second), 1, 0).value(), 1 - 0.1 * 0.8,
+              1e-12);
   EXPECT_EQ(knowledge.size(), 1U);
   EXPECT_NEAR(reasoner.probability(knowledge, second).value(), 0.2 / 0.92, 1e-12);
 }

@@ -53,7 +53,8 @@ class Generator {
     for (int action = 0; action < 3; ++action) {
       preconditions.push_back(random_.below(4) == 0 ? test(2) : Test{"()", [](unsigned) { return true; }});
       effects.push_back(change(3));
-      made_.domain += fmt::format("(:action a{} :precondition {} :effect {})", action, preconditions.back().text, effects.back().text);
+      made_.domain += fmt::format("(:action a{} :precondition {} :effect {})", action,
+                                  preconditions.back().text, effects.back().text);
     }
     while (made_.items.size() < 9 && !made_.impossible_item) {
       const std::size_t first = random_.below(3);
@@ -64,7 +65,9 @@ class Generator {
       } else {
         act(preconditions[first], effects[first], 0.75, next);
         act(preconditions[second], effects[second], 0.25, next);
-        made_.items.push_back(first == second ? fmt::format("(a{})", first) : fmt::format("(probabilistic 0.75 (a{}) 0.25 (a{}))", first, second));
+        made_.items.push_back(first == second
+                                  ? fmt::format("(a{})", first)
+                                  : fmt::format("(probabilistic 0.75 (a{}) 0.25 (a{}))", first, second));
       }
       belief_ = next;
       made_.log_evidence += std::log(normalise());
@@ -88,9 +91,11 @@ class Generator {
     const std::string parts = a.text + b.text + ")";
     if (kind == 2) return {"(and" + parts, [=](unsigned state) { return a.holds(state) && b.holds(state); }};
     if (kind == 3) return {"(or" + parts, [=](unsigned state) { return a.holds(state) || b.holds(state); }};
-    if (kind == 4) return {"(imply" + parts, [=](unsigned state) { return !a.holds(state) || b.holds(state); }};
+    if (kind == 4)
+      return {"(imply" + parts, [=](unsigned state) { return !a.holds(state) || b.holds(state); }};
     const Test c = test(0);
-    return {"(exactly 1" + c.text + parts, [=](unsigned state) { return a.holds(state) + b.holds(state) + c.holds(state) == 1; }};
+    return {"(exactly 1" + c.text + parts,
+            [=](unsigned state) { return a.holds(state) + b.holds(state) + c.holds(state) == 1; }};
   }
 
   Change change(int depth) {
@@ -99,14 +104,19 @@ class Generator {
     const std::string name = atom(index).text;
     if (kind == 0) return {name, [=](unsigned) { return Changes{{{1U << index, 0}, 1}}; }};
     if (kind == 1) return {"(not " + name + ")", [=](unsigned) { return Changes{{{0, 1U << index}, 1}}; }};
-    if (kind == 2) return {"(and (not (p o0)) (not (p o1)) (not (p o2))" + name + ")", [=](unsigned) { return Changes{{{1U << index, 7}, 1}}; }};
+    if (kind == 2)
+      return {"(and (not (p o0)) (not (p o1)) (not (p o2))" + name + ")",
+              [=](unsigned) { return Changes{{{1U << index, 7}, 1}}; }};
     const Change a = change(depth - 1);
     if (kind == 3) {
       const Test condition = test(2);
-      return {"(when " + condition.text + a.text + ")", [=](unsigned state) { return condition.holds(state) ? a.in(state) : nothing(); }};
+      return {"(when " + condition.text + a.text + ")",
+              [=](unsigned state) { return condition.holds(state) ? a.in(state) : nothing(); }};
     }
     const Change b = change(depth - 1);
-    if (kind < 6) return {"(and " + a.text + b.text + ")", [=](unsigned state) { return together(a.in(state), b.in(state)); }};
+    if (kind < 6)
+      return {"(and " + a.text + b.text + ")",
+              [=](unsigned state) { return together(a.in(state), b.in(state)); }};
     return {"(probabilistic 0.5 " + a.text + " 0.3 " + b.text + ")", [=](unsigned state) {
               Changes mixture{{{0, 0}, 0.2}};
               for (const auto& [sets, p] : a.in(state)) mixture[sets] += 0.5 * p;
@@ -117,7 +127,10 @@ class Generator {
 
   void start() {
     const Test favoured = test(2);
-    made_.problem = "(:init (oneof (p o0) (p o1) (p o2)) (or (p o2) (p o3) (not (p o4))) (probabilistic 0.3 (p o5)) (factor 2.5 " + favoured.text + "))";
+    made_.problem =
+        "(:init (oneof (p o0) (p o1) (p o2)) (or (p o2) (p o3) (not (p o4))) (probabilistic 0.3 (p o5)) "
+        "(factor 2.5 " +
+        favoured.text + "))";
     for (unsigned state = 0; state < state_count / 2; ++state) {
       if (std::popcount(state & 7) != 1 || (state & 28) == 16) continue;
       belief_[state] = ((state & 32) != 0 ? 0.3 : 0.7) * (favoured.holds(state) ? 2.5 : 1);
@@ -128,7 +141,8 @@ class Generator {
   void act(const Test& precondition, const Change& effect, double chance, std::vector<double>& next) const {
     for (unsigned state = 0; state < state_count; ++state) {
       if (belief_[state] == 0 || !precondition.holds(state)) continue;
-      for (const auto& [sets, p] : effect.in(state)) next[(state & ~sets.second) | sets.first] += belief_[state] * chance * p;
+      for (const auto& [sets, p] : effect.in(state))
+        next[(state & ~sets.second) | sets.first] += belief_[state] * chance * p;
     }
   }
 
@@ -137,7 +151,8 @@ class Generator {
     const bool noisy = random_.below(2) == 0;
     made_.items.push_back("(:observe " + seen.text + (noisy ? " 0.8 0.3)" : ")"));
     std::vector<double> next = belief_;
-    for (unsigned state = 0; state < state_count; ++state) next[state] *= seen.holds(state) ? (noisy ? 0.8 : 1) : (noisy ? 0.3 : 0);
+    for (unsigned state = 0; state < state_count; ++state)
+      next[state] *= seen.holds(state) ? (noisy ? 0.8 : 1) : (noisy ? 0.3 : 0);
     return next;
   }
 
@@ -150,7 +165,8 @@ class Generator {
   void ask(const Test& query) {
     made_.queries.push_back(query.text);
     double& probability = made_.probabilities.emplace_back();
-    for (unsigned state = 0; state < state_count; ++state) probability += query.holds(state) ? belief_[state] : 0;
+    for (unsigned state = 0; state < state_count; ++state)
+      probability += query.holds(state) ? belief_[state] : 0;
   }
 
   Random random_;

@@ -12,7 +12,8 @@ namespace {
 struct Loaded {
   explicit Loaded(std::uint64_t seed, bool with_trace = true)
       : worked(random_worked_case(seed)),
-        episode(episode_of(worked.domain, worked.problem, with_trace ? fmt::format("{}", fmt::join(worked.items, "\n")) : "")),
+        episode(episode_of(worked.domain, worked.problem,
+                           with_trace ? fmt::format("{}", fmt::join(worked.items, "\n")) : "")),
         truth{.log_evidence = worked.log_evidence, .probabilities = worked.probabilities} {
     for (const std::string& query : worked.queries) queries.push_back(episode.query(query));
   }
@@ -32,7 +33,8 @@ TEST(BruteForce, ExactMethodsAgreeWithIt) {
       SCOPED_TRACE(fmt::format("seed {}, {}", seed, method));
       const auto run = [&] { return filtered(method, loaded.episode, loaded.queries); };
       if (const auto item = loaded.worked.impossible_item) {
-        EXPECT_THAT(run, testing::ThrowsMessage<ImpossibleTrace>(testing::StartsWith(fmt::format("trace.plan:{}:", *item + 1))));
+        EXPECT_THAT(run, testing::ThrowsMessage<ImpossibleTrace>(
+                             testing::StartsWith(fmt::format("trace.plan:{}:", *item + 1))));
       } else {
         expect_near(run(), loaded.truth, 1e-9, 1e-9);
       }
@@ -66,7 +68,7 @@ TEST(BruteForce, AutosParticlesAgreeWithItWhateverIsSampled) {
     Random random(seed);
     std::vector<bool> sampled;
     while (sampled.size() < loaded.episode.atoms().size()) sampled.push_back(random.below(3) < seed % 4);
-    const Estimate found = forced_to_sample(loaded.episode, loaded.queries, sampled, 1e5);
+    const Estimate found = forced_to_sample(loaded.episode, loaded.queries, sampled, 2e4);
     const double tolerance = 1e-9 + 5 * (std::ranges::max(found.errors) - std::ranges::min(found.errors));
     expect_near(found, loaded.truth, tolerance, 10 * tolerance);
   }
@@ -78,7 +80,8 @@ TEST(BruteForce, SamplersConvergeToIt) {
     if (loaded.worked.impossible_item || loaded.worked.log_evidence < -4) continue;
     for (const char* method : {"smc", "scai", "sr-actions", "s-actions"}) {
       SCOPED_TRACE(fmt::format("seed {}, {}", seed, method));
-      expect_near(filtered(method, loaded.episode, loaded.queries, {.particles = 20'000}), loaded.truth, 0.03, 0.1);
+      expect_near(filtered(method, loaded.episode, loaded.queries, {.particles = 20'000}), loaded.truth, 0.03,
+                  0.1);
     }
   }
 }

@@ -18,7 +18,8 @@ inline Episode episode_of(const std::string& domain, const std::string& problem,
   return episode;
 }
 
-inline Episode simulated(const std::string& name, const FamilyValues& values, std::size_t steps, std::uint64_t seed) {
+inline Episode simulated(const std::string& name, const FamilyValues& values, std::size_t steps,
+                         std::uint64_t seed) {
   const std::vector<Family> families = built_in_families();
   const Instance instance = std::ranges::find(families, name, &Family::name)->generate(values, steps, seed);
   Episode episode(load_model(instance.sources));
@@ -32,16 +33,18 @@ inline Estimate filtered(const std::string& method, const Episode& episode, std:
 }
 
 // `auto`'s particles, on a model that it would solve exactly.
-inline Estimate forced_to_sample(const Episode& episode, std::span<const Formula> formulas, const std::vector<bool>& sampled,
-                                 double particles, std::uint64_t seed = 1) {
+inline Estimate forced_to_sample(const Episode& episode, std::span<const Formula> formulas,
+                                 const std::vector<bool>& sampled, double particles, std::uint64_t seed = 1) {
   const Effort effort{particles};
-  const Plan plan{.sampled_parts = 1, .one_part = true, .part = std::vector(sampled.size(), 1U), .sampled = sampled};
+  const Plan plan{
+      .sampled_parts = 1, .one_part = true, .part = std::vector(sampled.size(), 1U), .sampled = sampled};
   Tracker tracker(episode, plan, effort, unlimited_work, {}, Random(seed));
   tracker.advance();
   return tracker.estimate(formulas);
 }
 
-inline void expect_near(const Estimate& found, const Estimate& expected, double tolerance, double evidence_tolerance) {
+inline void expect_near(const Estimate& found, const Estimate& expected, double tolerance,
+                        double evidence_tolerance) {
   ASSERT_EQ(found.probabilities.size(), expected.probabilities.size());
   EXPECT_NEAR(found.log_evidence, expected.log_evidence, evidence_tolerance);
   for (std::size_t i = 0; i < found.probabilities.size(); ++i) {
