@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runner/cli/ask.hpp"
 #include "runner/cli/command.hpp"
 #include "runner/cli/learn_commands.hpp"
 #include "runner/cli/model_commands.hpp"
@@ -17,6 +18,7 @@ inline std::vector<Command> all_commands(const Catalogue& catalogue) {
   commands.push_back(check_command());
   commands.push_back(learn_effects_command());
 #ifdef LPF_TEXT
+  commands.push_back(ask_command(catalogue));
   commands.push_back(learn_locations_command());
   commands.push_back(track_command(catalogue));
 #endif

@@ -39,7 +39,7 @@ TEST(Parser, MarksWhatIsNotAsserted) {
   EXPECT_EQ(clauses("Tom hoped to go to the beach."),
             "hope(subject Tom); to: wish go(subject Tom, to beach)");
   EXPECT_EQ(clauses("If it rains, Ben will take the bus."),
-            "if: condition rain(subject it); condition take(subject Ben, object bus)");
+            "if: condition rain(); condition take(subject Ben, object bus)");
   EXPECT_EQ(clauses("Ann forgot to lock the door."),
             "forget(subject Ann); to: not lock(subject Ann, object door)");
   EXPECT_EQ(clauses("Heat the water."), "command heat(object water)");

@@ -87,6 +87,9 @@ class Chunker {
         const std::size_t next = at_ + (is(at_ + 1, "not") ? 2 : 1);
         const bool infinitive = is(at_, "to") && (tag(next) == Tag::verb || is(next, "be have do"));
         if (infinitive && tokens_[next].word != tokens_[next].lemma(Pos::verb)) result_.faults += 1;
+        if (infinitive && next < tokens_.size() && is_destination(tokens_[next].word) && at_ > 0 &&
+            !is(at_ - 1, "started began wanted had tried"))
+          result_.faults += 0.6;
         return infinitive ? Kind::to : Kind::preposition;
       }
       case Tag::conjunction:
@@ -110,7 +113,7 @@ class Chunker {
     const bool clock =
         next.kind == Kind::phrase && next.phrase.head.empty() && last != nullptr && last->word == "at";
     if ((next.kind == Kind::time || clock) && last != nullptr &&
-        (last->kind == Kind::time || among(last->word, "in on at during for by after over"))) {
+        (last->kind == Kind::time || among(last->word, "in on at during for by after over last next"))) {
       last->kind = Kind::time;
       last->word += ' ' + next.word;
     } else if (next.kind == Kind::phrase && chunks.size() > 1 && last->word == "of" &&
@@ -150,7 +153,7 @@ class Chunker {
   }
 
   Phrase bare_determiner(const Phrase& start, std::size_t first) {
-    if (is(first, "the a an my your its our their every no")) result_.faults += 2;
+    if (is(first, "the a an my your his its our their every no")) result_.faults += 2;
     Phrase result = pronoun(tokens_[first], first);
     if (start.kind == Phrase::Kind::asked) result.kind = start.kind;
     result.determiner = start.determiner;
@@ -190,13 +193,19 @@ class Chunker {
     if (proper && result.kind == Phrase::Kind::common) result.kind = Phrase::Kind::name;
     result.position = static_cast<int>(at_ - 1);
     result.head = proper ? head.word : head.lemma(Pos::noun);
-    result.plural = result.plural || result.head != head.word || among(head.word, "people police");
+    result.plural = result.plural || result.head != head.word ||
+                    among(head.word,
+                          "people police clothes glasses sunglasses scissors pants trousers jeans groceries "
+                          "stairs goggles pajamas");
     result.gender = proper && at_ - first > 1 ? tokens_[first].gender : head.gender;
     if (is(first, "mr sir uncle grandpa")) result.gender = Gender::male;
     if (is(first, "mrs ms miss aunt grandma")) result.gender = Gender::female;
+    if (head.word == "home" && at_ - first > 1 && !tokens_[at_ - 2].can_be(Pos::adjective))
+      result_.faults += 0.6;
     for (std::size_t i = first; i + 1 < at_; ++i) {
       if (tag(i) == Tag::comma || tag(i) == Tag::conjunction) continue;
       result.modifiers.push_back(tokens_[i].word);
+      if (proper && tag(i) != Tag::name) result_.faults += is(i, times) ? 1 : 0.2;
       if (tag(i) != Tag::name && !tokens_[i].can_be(Pos::adjective) &&
           tokens_[i].lemma(Pos::noun) != tokens_[i].word) {
         result_.faults += 0.7;  // a plural seldom modifies
@@ -217,6 +226,10 @@ class Chunker {
 };
 
 }  // namespace
+
+bool is_destination(std::string_view word) {
+  return among(word, "work school bed church class court camp market lunch practice town");
+}
 
 Chunks chunk(std::span<const Token> tokens, std::span<const Tag> tags) {
   return Chunker(tokens, tags).run();

@@ -40,4 +40,7 @@ struct Chunks {
 
 Chunks chunk(std::span<const Token> tokens, std::span<const Tag> tags);
 
+// Whether one can go "to" it with no article, although it is also a verb.
+bool is_destination(std::string_view word);
+
 }  // namespace lpf::text

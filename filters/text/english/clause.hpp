@@ -74,7 +74,9 @@ struct Clause {
   // and so on. A main clause has no parent, and "and", "but", "so" or "" here.
   std::string link;
   int parent = -1;
-  std::string text;  // from the verb on, as written
+  bool aside = false;    // a relative clause after a comma, which may carry the story on
+  bool governs = false;  // another verb is its object: "started to rain"
+  std::string text;      // from the verb on, as written
 };
 
 struct Parse {

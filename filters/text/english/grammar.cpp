@@ -56,11 +56,13 @@ Parse ClauseBuilder::build() {
     const std::size_t start = at_;
     // A clause that follows another with nothing between them.
     if (at_ > 0 && chunks_[at_ - 1].kind != Kind::comma && link.empty() && !at("then")) faults_ += 1;
+    const std::size_t known = parse_.clauses.size();
     if (clause({.clause = {.link = std::exchange(link, "")}}) >= 0) continue;
+    faults_ += 2;
+    if (parse_.clauses.size() > known && at(Kind::end)) continue;
     if (at_ == start) ++at_;
     for (std::size_t i = chunks_[start].token; i < peek().token; ++i)
       parse_.unread.push_back(tokens_[i].text);
-    faults_ += 2;
   }
   spread_moods(parse_.clauses);
   return std::move(parse_);
@@ -101,6 +103,8 @@ void ClauseBuilder::front(Opening& opening) {
     } else if (at(Kind::subordinator) && at(Kind::phrase, 1) && !at_clause(1)) {
       clause.adjuncts.push_back({take().word});
       clause.adjuncts.back().objects = {take().phrase};
+    } else if (at(Kind::subordinator) && at(Kind::comma, 2) && !at_verb(1)) {
+      at_ += 2;  // "Once inside, ..."
     } else if (at(Kind::subordinator) || (at("when") && !(question_ && at(Kind::auxiliary, 1)))) {
       subordinate(-2, true);
     } else if (at(Kind::preposition) && at_participle(1)) {
@@ -116,7 +120,7 @@ void ClauseBuilder::front(Opening& opening) {
       take();
     } else if (at(Kind::preposition) && at(Kind::comma, 1)) {
       take();
-    } else if (at(Kind::negation) || !modifier(clause)) {
+    } else if ((at(Kind::negation) && !at("neither")) || !modifier(clause)) {
       return;
     }
   }
@@ -233,19 +237,21 @@ int ClauseBuilder::predicates(const Opening& opening) {
                           !at(Kind::phrase, past_adverbs(0) + 1) && !among(verb.lemma, "go come fall run");
     const bool present_after_past =
         before.tense != Tense::present && verb.word.ends_with('s') && !bare && verb.kind == Kind::verb;
-    if (present_after_past) faults_ += 1;
+    if (present_after_past || question_) faults_ += 1;
     last = predicate(std::move(next));
   }
 }
 
 void ClauseBuilder::subordinate(int parent, bool nested) {
   const std::string link = take().word;
-  if (at_verb() && !at("there")) return dependent(parent, link, {}, nested);
+  if (at_verb() && !at("there"))
+    return dependent(parent, link, parent >= 0 ? surface_subjects_[parent] : Phrases(), nested);
   if (clause({.clause = {.link = link, .parent = parent}, .nested = nested}) < 0) faults_ += 1.5;
 }
 
 void ClauseBuilder::relative(const Phrase& antecedent, int parent, bool nested) {
   Opening opening{.clause = {.link = "relative", .parent = parent}, .nested = nested};
+  opening.clause.aside = chunks_[at_ - 1].kind == Kind::comma;
   const std::string word = at(Kind::question) ? take().word : "";
   if (word == "where") {
     opening.clause.adjuncts.push_back({"at", {antecedent}});

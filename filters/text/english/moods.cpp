@@ -15,7 +15,7 @@ constexpr std::string_view reporting =
 // Whether "VERB to do" and "VERB doing" mean that it was done.
 constexpr std::string_view achieving =
     "manage begin start continue help cause force make let allow see watch hear "
-    "happen remember finish keep get stop";
+    "happen remember finish keep get use";
 constexpr std::string_view failing = "forget fail refuse neglect decline avoid";
 constexpr std::string_view musing = "think consider imagine dream plan suggest talk try feel";
 
@@ -23,6 +23,48 @@ bool has_nobody(const Phrases& phrases) {
   return std::ranges::any_of(phrases, [](const Phrase& phrase) {
     return phrase.determiner == "no" || among(phrase.head, "nobody no_one nothing");
   });
+}
+
+// Whether "PARENT to do" says that it was done.
+bool was_done(const Clause& clause, const Clause& parent) {
+  if (among(parent.verb, achieving)) return true;
+  if (parent.tense == Tense::present) return false;
+  const bool routine = among(clause.verb, "sleep shower bathe lie sit") ||
+                       (!clause.object.empty() && among(clause.object[0].head, "shower bath nap"));
+  return (parent.verb == "have" && parent.object.empty()) || contains(parent.adjectives, "able") ||
+         (parent.verb == "go" && routine);
+}
+
+bool has_trouble(const Clause& clause) {
+  return !clause.object.empty() && among(clause.object[0].head, "trouble difficulty problem");
+}
+
+bool is_weather(const Clause& clause) {
+  const auto ambient = [](const std::string& word) {
+    return among(word, "dark late early sunny rainy windy cloudy foggy raining");
+  };
+  return among(clause.verb, "rain snow hail drizzle") || std::ranges::any_of(clause.adjectives, ambient) ||
+         (clause.verb == "be" &&
+          (contains(clause.adverbs, "late") || (clause.particle == "outside" && !clause.adjectives.empty())));
+}
+
+// The "it" of "it started to rain" is nothing.
+void drop_empty_subject(Clause& clause) {
+  if (clause.subject.size() == 1 && clause.subject[0].head == "it") clause.subject.clear();
+}
+
+// In "put the book that she was reading on the shelf", the shelf is where the book was put.
+void reattach(Clause& relative, Clause& parent) {
+  const bool needs_goal =
+      among(parent.verb, "put place set lay leave hang give hand pass bring carry take return drop");
+  if (!needs_goal || !parent.adjuncts.empty() || !parent.indirect.empty() || parent.object.empty() ||
+      relative.adjuncts.empty())
+    return;
+  const std::string& word = relative.adjuncts.back().preposition;
+  const bool transports = among(parent.verb, "give hand pass bring carry take return");
+  if (relative.aside || (transports ? word != "to" : !among(word, "in into on onto under inside"))) return;
+  parent.adjuncts.push_back(relative.adjuncts.back());
+  relative.adjuncts.pop_back();
 }
 
 void inherit(Clause& clause, const Clause& parent) {
@@ -41,7 +83,8 @@ void inherit(Clause& clause, const Clause& parent) {
     clause.mood = Mood::reported;
   } else if (governed && clause.link != "that" && among(parent.verb, failing)) {
     clause.negated = !parent.negated;
-  } else if (clause.link == "to" ? !among(parent.verb, achieving) : governed && among(parent.verb, musing)) {
+  } else if (clause.link == "to" ? !was_done(clause, parent)
+                                 : governed && (among(parent.verb, musing) || has_trouble(parent))) {
     clause.mood = Mood::wish;
   } else if (clause.link == "to") {
     clause.negated = clause.negated != parent.negated;
@@ -62,6 +105,15 @@ void spread_moods(std::vector<Clause>& clauses) {
       clause.negated = clause.negated || clause.verb != "be";
     }
     if (clause.time.starts_with("tomorrow") && clause.mood == Mood::fact) clause.mood = Mood::future;
+  }
+  for (Clause& clause : clauses) {
+    if (is_weather(clause)) drop_empty_subject(clause);
+    if (clause.parent < 0) continue;
+    Clause& parent = clauses[clause.parent];
+    if (clause.link == "relative" && clause.position > parent.position) reattach(clause, parent);
+    if (!among(clause.link, "to ing that") || !parent.object.empty() || !parent.adjuncts.empty()) continue;
+    parent.governs = true;
+    if (is_weather(clause)) drop_empty_subject(parent);
   }
   for (Clause& clause : clauses) {
     const bool conditional = among(clause.link, "if unless in_case");

@@ -29,7 +29,7 @@ TagCosts word_costs(const Token& token, const WordNet& wordnet) {
   }
   if (total == 0) {
     const bool inflected = token.word.ends_with("ed") || token.word.ends_with("ing");
-    return {inflected ? 1.0 : 0.0, inflected ? 0.0 : 2.0, 1, token.word.ends_with("ly") ? 0 : barred, 0.5};
+    return {inflected ? 1.0 : 0.0, inflected ? 0.0 : 2.0, 1, token.word.ends_with("ly") ? 1 : barred, 0.5};
   }
   const auto cost = [&](double count) { return count_weight * std::log(total / count); };
   const bool participle =
@@ -153,13 +153,7 @@ void find_opening_name(std::vector<Token>& tokens, std::vector<Tagging>& tagging
 }  // namespace
 
 const std::vector<Parse>& Parser::parse(std::string_view sentence) const {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto known = parsed_.find(sentence); known != parsed_.end()) return known->second;
-  }
-  std::vector<Parse> parses = parse_anew(sentence);
-  const std::scoped_lock lock(mutex_);
-  return parsed_.try_emplace(std::string(sentence), std::move(parses)).first->second;
+  return parsed_.get(std::string(sentence), [&] { return parse_anew(sentence); });
 }
 
 std::vector<Parse> Parser::parse_anew(std::string_view sentence) const {

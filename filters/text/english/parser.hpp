@@ -9,8 +9,6 @@
 // and the proposals are ranked by the linkage's cost, WordNet's counts and how well the clauses fit.
 #pragma once
 
-#include <map>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +17,7 @@
 #include "filters/text/english/linkages.hpp"
 #include "filters/text/english/tokens.hpp"
 #include "filters/text/english/wordnet.hpp"
+#include "filters/text/memo.hpp"
 
 namespace lpf::text {
 
@@ -38,8 +37,7 @@ class Parser {
 
   const WordNet& wordnet_;
   LinkGrammar grammar_;
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, std::vector<Parse>, std::less<>> parsed_;
+  Memo<std::vector<Parse>> parsed_;
 };
 
 }  // namespace lpf::text

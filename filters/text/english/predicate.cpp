@@ -43,7 +43,9 @@ void ClauseBuilder::verb_group(Opening& opening) {
     const bool going_to = at("going about") && at(Kind::to, 1) && !group.empty();
     const bool gets_done =
         !group.empty() && group.back()->lemma == "get" && at(Kind::verb) && is_past(peek());
-    if (going_to) {
+    if (at("left") && group.size() > 1 && group[0]->lemma == "do") {
+      take();  // "How many does she have left?"
+    } else if (going_to) {
       at_ += 2;
       clause.mood = Mood::future;
       group.clear();
@@ -108,7 +110,7 @@ bool ClauseBuilder::modifier(Clause& clause) {
     if (among(word, "away back apart") && clause.particle.empty() && !clause.verb.empty()) {
       clause.particle = word;
     } else {
-      clause.adverbs.push_back(word);
+      (among(word, "asleep awake ajar") ? clause.adjectives : clause.adverbs).push_back(word);
     }
   } else {
     return false;
@@ -209,6 +211,8 @@ bool ClauseBuilder::noun_complement(int index, const Opening& opening) {
     if (!clause.indirect.empty() || !clause.adjuncts.empty() || clause.verb == "be") faults_ += 1;
     if (clause.object[0].kind == Phrase::Kind::common && bare) faults_ += 0.6;
     if (clause.object[0].head == "her" && bare) faults_ += 0.6;
+    const Phrase& first = clause.object[0];
+    if (first.kind == Phrase::Kind::common && !first.plural && first.determiner.empty() && first.owner.empty()) faults_ += 0.6;
     clause.indirect = std::move(clause.object);
   } else if (before != nullptr && !clause.subject.empty() &&
              before->position != clause.subject.back().position) {
@@ -224,6 +228,12 @@ void ClauseBuilder::preposition(int index, Opening& opening) {
   Adjunct adjunct{.preposition = take().word, .follows = before != nullptr ? before->position : -1};
   const std::string& word = adjunct.preposition;
   if (at("either")) take();
+  // "went outside to play"
+  if (word == "to" && at(Kind::phrase) && tokens_[peek().token].can_be(Pos::verb) &&
+      peek().word == peek().phrase.head && !is_destination(peek().word) &&
+      among(clause.verb, "go come run walk sit stop stay start begin want try leave")) {
+    faults_ += 0.6;
+  }
   // "picked up the ball", "turned on the light"; but "sat on the bench", "ran up the hill".
   const bool phrasal =
       clause.object.empty() && clause.particle.empty() && !clause.passive && !opening.gap &&
@@ -248,8 +258,9 @@ void ClauseBuilder::preposition(int index, Opening& opening) {
     adjunct.objects = {*std::exchange(opening.gap, std::nullopt)};
     clause.adjuncts.push_back(std::move(adjunct));
   } else if (among(word, particles)) {
-    clause.particle = word;
-  } else if (!at(Kind::adverb) && !at(Kind::preposition) && !at(Kind::time) && !question_) {
+    if (clause.particle.empty() || clause.particle == "back") clause.particle = word;
+  } else if (!at(Kind::adverb) && !at(Kind::preposition) && !at(Kind::time) &&
+             !(question_ && word == "from")) {
     faults_ += 1;
   }
 }
@@ -284,6 +295,10 @@ bool ClauseBuilder::continuation(int index, const Opening& opening) {
   Clause& clause = parse_.clauses[index];
   std::size_t ahead = at(Kind::comma) && at(Kind::conjunction, 1) ? 2 : 1;
   const bool joined = at(Kind::conjunction, ahead - 1);
+  if (!joined && at(Kind::negation, 1) && at(Kind::phrase, 2)) {
+    at_ += 3;  // "took the cup, not the plate"
+    return true;
+  }
   if (!joined) {
     const bool more =
         at("who which where whose", 1) ||
@@ -364,6 +379,7 @@ void ClauseBuilder::finish(Clause& clause, const Opening& opening) {
       faults_ += 0.5;  // a bare noun after "is" is nearly always an adjective
     }
   }
+  if (clause.verb == "do" && !clause.indirect.empty()) faults_ += 1;
   if (!clause.passive) return;
   if (!clause.object.empty()) faults_ += 0.3;
   (clause.object.empty() ? clause.object : clause.indirect) = std::exchange(clause.subject, {});

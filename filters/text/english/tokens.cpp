@@ -42,7 +42,8 @@ constexpr std::array<WordClass, 12> closed_classes = {{
      "as_soon_as so_that even_though in_case by_the_time"},
     {Tag::question, "who whom whose what which that where when why how"},
     {Tag::adverb,
-     "then there here again away later afterwards afterward now still also just already soon finally too "
+     "then there here again away back later afterwards afterward now still also just already soon finally "
+     "too "
      "very "
      "together upstairs downstairs indoors outdoors either only almost nearly instead first yet ever even "
      "always often meanwhile however earlier ago else anymore yesterday today tomorrow tonight "
@@ -108,10 +109,14 @@ void classify(Token& token, bool capital_tells, const WordNet& wordnet) {
     if (token.word.starts_with("to the ")) token.word.erase(0, 7);
     if (token.tag == Tag::auxiliary) token.lemmas[1] = wordnet.lemma(token.word, Pos::verb);
     if (capital_tells && is_capital(token.text[0]) && among(token.word, "will may")) token.tag = Tag::name;
+  } else if (const auto tens = split("dozen thirty forty fifty"); contains(tens, token.word)) {
+    token.tag = Tag::number;
+    token.value = std::array{12, 30, 40, 50}[std::ranges::find(tens, token.word) - tens.begin()];
   } else if (contains(counted, token.word)) {
     token.tag = Tag::number;
     token.value = static_cast<int>(std::ranges::find(counted, token.word) - counted.begin());
-  } else if (std::from_chars(token.word.data(), end, token.value).ptr == end) {
+  } else if (const char* rest = std::from_chars(token.word.data(), end, token.value).ptr;
+             rest == end || (*rest == ':' && rest != token.word.data())) {
     token.tag = Tag::number;
   } else {
     for (const Pos pos : {Pos::noun, Pos::verb, Pos::adjective, Pos::adverb}) {
@@ -134,7 +139,9 @@ void settle(std::vector<Token>& tokens, std::size_t i) {
   const bool before_word = next != nullptr && (next->open || next->tag == Tag::name);
   if ((among(token.word, "can will past inside outside while mine") || token.tag == Tag::adverb) &&
       determined && last->word != "her") {
-    token.tag = token.tag == Tag::adverb || (before_word && token.word != "can") ? Tag::modifier : Tag::noun;
+    token.tag = (token.tag == Tag::adverb && token.word != "back") || (before_word && token.word != "can")
+                    ? Tag::modifier
+                    : Tag::noun;
   } else if (token.word == "can" && last != nullptr && among(last->word, "trash garbage watering tin soda")) {
     token.tag = Tag::noun;
   } else if (token.word == "like" && last != nullptr &&

@@ -1,0 +1,25 @@
+; Why a printer does not print, for `lpf ask printer.txt --domain printer.pddl`.
+(define (domain printing)
+  (:constants printer light - appliance tray - container)
+  (:predicates (paper-jam) (cable-loose) (blinking ?x) (printed))
+  (:action send-report
+    :precondition (on printer)
+    :effect (and (when (or (paper-jam) (not (is tray full))) (blinking light))
+                 (when (and (is tray full) (not (paper-jam)) (not (cable-loose))) (printed))))
+  (:action clear-jam :precondition (not (on printer)) :effect (and (not (paper-jam)) (not (blinking light))))
+  (:action load-paper :effect (is tray full))
+  (:action reseat-cable :effect (not (cable-loose))))
+
+(define (lexicon printing)
+  (:verbs print print)
+  (:frame print ((:observe (printed))))
+  (:frame not-print ((:observe (not (printed)))))
+  (:verbs blink blink flash)
+  (:frame blink ((:observe (blinking ?theme))))
+  (:verbs nothing check))
+
+(define (problem printing)
+  (:init (probabilistic 0.1 (paper-jam))
+         (probabilistic 0.05 (cable-loose))
+         (probabilistic 0.8 (is tray full)))
+  (:goal (printed)))
