@@ -73,17 +73,15 @@ class Tokens {
 
  private:
   static bool is_mark(char byte) { return std::string_view("{}()[]|;").find(byte) != std::string_view::npos; }
-  static bool is_space(char byte) { return static_cast<unsigned char>(byte) <= ' ' || byte == ','; }
   static bool ends_word(std::string_view rest) {
-    return is_mark(rest[0]) || is_space(rest[0]) || rest.starts_with("//") || rest.starts_with("/*") ||
-           rest.starts_with("\xC2\xA0");
+    return is_mark(rest[0]) || rest[0] == ',' || space_length(rest) > 0 || rest.starts_with("//") ||
+           rest.starts_with("/*");
   }
 
   void skip(std::size_t length) {
-    for (const char byte : text_.substr(0, length)) {
-      place_ = byte == '\n' ? Place{place_.line + 1, 1} : Place{place_.line, place_.column + 1};
+    for (; length > 0 && !text_.empty(); --length, text_.remove_prefix(1)) {
+      place_ = ends_line(text_) ? Place{place_.line + 1, 1} : Place{place_.line, place_.column + 1};
     }
-    text_.remove_prefix(std::min(length, text_.size()));
   }
 
   void skip_space() {
@@ -93,7 +91,7 @@ class Tokens {
       } else if (text_.starts_with("/*")) {
         skip(std::min(text_.find("*/", 2), text_.size()) + 2);
       } else {
-        skip(is_space(text_[0]) ? 1 : 2);
+        skip(text_[0] == ',' ? 1 : space_length(text_));
       }
     }
   }
@@ -149,6 +147,7 @@ class NetReader {
     }
     if (states.size() == 0) tokens_.fail(name.place, "'" + name.text + "' has no states");
     nodes_.push_back({.name = name.text, .place = name.place, .states = states.all()});
+    states_.push_back(std::move(states));
   }
 
   std::size_t read_node() {
@@ -186,18 +185,23 @@ class NetReader {
     return row;
   }
 
+  void set_row(NetNode& node, std::size_t row, std::vector<double> chances, Place place) const {
+    if (!node.rows[row].empty()) tokens_.fail(place, "this row of '" + node.name + "' is given twice");
+    node.rows[row] = normalised(std::move(chances), node, place);
+  }
+
   std::size_t read_setting(const NetNode& node) {
     std::size_t row = 0;
     tokens_.expect("(");
     for (const std::size_t parent : node.parents) {
       const std::vector<std::string>& states = nodes_[parent].states;
       const Token state = tokens_.word("a state of '" + nodes_[parent].name + "'");
-      const auto found = std::ranges::find(states, state.text);
-      if (found == states.end()) {
+      const auto found = states_[parent].find(state.text);
+      if (!found) {
         tokens_.fail(state.place, fmt::format("'{}' is no state of '{}'{}", state.text, nodes_[parent].name,
                                               did_you_mean(state.text, states)));
       }
-      row = row * states.size() + (found - states.begin());
+      row = row * states.size() + *found;
     }
     tokens_.expect(")");
     return row;
@@ -239,12 +243,11 @@ class NetReader {
         for (std::size_t row = 0; row < node.rows.size(); ++row) {
           std::vector<double> chances;
           for (std::size_t i = row; i < all.size(); i += node.rows.size()) chances.push_back(all[i]);
-          node.rows[row] = normalised(chances, node, place);
+          set_row(node, row, std::move(chances), place);
         }
       } else {
-        std::vector<double>& row = node.rows[read_setting(node)];
-        if (!row.empty()) tokens_.fail(place, "this row of '" + node.name + "' is given twice");
-        row = normalised(read_numbers(node, node.states.size()), node, place);
+        const std::size_t row = read_setting(node);
+        set_row(node, row, read_numbers(node, node.states.size()), place);
       }
     }
     for (std::size_t row = 0; row < node.rows.size(); ++row) {
@@ -296,6 +299,7 @@ class NetReader {
   Tokens tokens_;
   Names names_;
   std::vector<NetNode> nodes_;
+  std::vector<Names> states_;  // by node
   std::size_t entries_ = 0;
 };
 

@@ -12,6 +12,8 @@
 namespace lpf {
 namespace {
 
+constexpr std::size_t max_ground_size = 200'000'000;
+
 [[noreturn]] void refuse_size(std::string_view file, Place place, std::string_view what) {
   throw InputError(located(
       file, place,
@@ -47,6 +49,7 @@ void Episode::keep(Step step) {
     if (!model_->domain->predicates[atoms_.fact(atom).predicate].observation)
       fluents_.push_back(formulas_.atom(atom));
   }
+  ground_size_ += step.circuit.gates.size() + step.circuit.wires.size();
   steps_.push_back(std::move(step));
 }
 
@@ -76,6 +79,11 @@ const Episode::Item& Episode::ground(std::string_view file, const Expression& ex
     ground_item(fresh, read, take, recording_ ? &choices : nullptr);
   } catch (const GroundingTooLarge&) {
     refuse_size(file, expression.place, item.text);
+  }
+  if (ground_size_ > max_ground_size) {
+    throw InputError(located(file, expression.place,
+                             fmt::format("'{}' takes the ground trace past the limit of {} gates and wires",
+                                         item.text, max_ground_size)));
   }
   for (const std::vector<Outcome>& outcomes : choices) {
     Turn& turn = turns_.emplace_back(Turn{.action = action_count_ + 1, .item = item.text});

@@ -113,6 +113,7 @@ class Episode {
   std::vector<std::pair<std::size_t, std::string>> files_;  // from which position on
   std::size_t prior_size_ = 0;
   std::size_t action_count_ = 0;
+  std::size_t ground_size_ = 0;  // gates and wires of all steps
   bool recording_ = false;
   std::vector<Turn> turns_;
 };

@@ -35,6 +35,18 @@ std::optional<double> to_decimal(std::string_view word) {
   return error == std::errc() && end == first + word.size() ? std::optional(value) : std::nullopt;
 }
 
+// A missing ')' shows only at the end of the file. But sections never nest, so one that has swallowed
+// another is the place to look.
+const Expression& likely_unclosed(const Expression& outer) {
+  const auto is_section = [](const Expression& item) {
+    return item.is_list() && item.head().starts_with(':');
+  };
+  const auto found = std::ranges::find_if(outer.items, [&](const Expression& item) {
+    return is_section(item) && std::ranges::any_of(item.items, is_section);
+  });
+  return found == outer.items.end() ? outer : *found;
+}
+
 }  // namespace
 
 std::string Expression::text(std::size_t longest) const {
@@ -47,26 +59,30 @@ ExpressionReader::ExpressionReader(std::string_view file, std::string_view text,
     : file_(file), text_(text), line_(first_line) {}
 
 // No-break spaces come with text pasted from the web, and byte-order marks with joined files.
-std::size_t ExpressionReader::space_length() const {
-  const auto byte = static_cast<unsigned char>(text_[position_]);
+std::size_t space_length(std::string_view rest) {
+  const auto byte = static_cast<unsigned char>(rest[0]);
   if (byte < 0x80) return byte <= ' ' ? 1 : 0;
   for (const std::string_view space : {"\xC2\xA0", "\xEF\xBB\xBF", "\xE2\x80\x8B"}) {
-    if (text_.substr(position_).starts_with(space)) return space.size();
+    if (rest.starts_with(space)) return space.size();
   }
   return 0;
 }
 
+bool ends_line(std::string_view rest) {
+  return rest[0] == '\n' || (rest[0] == '\r' && !rest.starts_with("\r\n"));
+}
+
 void ExpressionReader::skip_space() {
   for (bool comment = false; position_ < text_.size();) {
-    const char byte = text_[position_];
-    if (byte == '\n' || (byte == '\r' && !text_.substr(position_).starts_with("\r\n"))) {
+    const std::string_view rest = text_.substr(position_);
+    if (ends_line(rest)) {
       comment = false;
       ++line_;
       line_start_ = ++position_;
-    } else if (comment || byte == ';') {
+    } else if (comment || rest[0] == ';') {
       comment = true;
       ++position_;
-    } else if (const std::size_t length = space_length(); length > 0) {
+    } else if (const std::size_t length = space_length(rest); length > 0) {
       position_ += length;
     } else {
       return;
@@ -76,14 +92,19 @@ void ExpressionReader::skip_space() {
 
 std::optional<Expression> ExpressionReader::next() {
   skip_space();
+  words_ = 0;
   return position_ < text_.size() ? std::optional(read(0)) : std::nullopt;
 }
 
 Expression ExpressionReader::read(std::size_t depth) {
   Expression expression{.place = {line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)}};
   if (text_[position_] == ')') throw InputError(located(file_, expression.place, "this ')' closes nothing"));
+  if (++words_ > max_words) {
+    throw InputError(
+        located(file_, expression.place, fmt::format("this list is past the limit of {} words", max_words)));
+  }
   if (text_[position_] != '(') {
-    for (; position_ < text_.size() && space_length() == 0; ++position_) {
+    for (; position_ < text_.size() && space_length(text_.substr(position_)) == 0; ++position_) {
       const char byte = text_[position_];
       if (byte == '(' || byte == ')' || byte == ';') break;
       expression.word += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
@@ -104,8 +125,8 @@ Expression ExpressionReader::read(std::size_t depth) {
                           std::make_move_iterator(pending_.end()));
   pending_.resize(first);
   if (position_++ == text_.size()) {
-    throw InputError(
-        located(file_, expression.place, fmt::format("'({}' is never closed", expression.head())));
+    const Expression& open = likely_unclosed(expression);
+    throw InputError(located(file_, open.place, fmt::format("'({}' is never closed", open.head())));
   }
   return expression;
 }

@@ -11,6 +11,8 @@
 namespace lpf {
 
 inline constexpr std::size_t max_nesting = 400;
+// Words and lists in one domain, problem or trace item. Each takes 64 bytes, however short it is.
+inline constexpr std::size_t max_words = 20'000'000;
 
 struct Expression {
   std::string word;  // empty for a list
@@ -35,7 +37,6 @@ class ExpressionReader {
 
  private:
   void skip_space();
-  [[nodiscard]] std::size_t space_length() const;
   Expression read(std::size_t depth);
 
   std::string_view file_;
@@ -43,10 +44,16 @@ class ExpressionReader {
   std::size_t position_ = 0;
   std::size_t line_start_ = 0;
   std::uint32_t line_;
+  std::size_t words_ = 0;
   std::vector<Expression> pending_;  // the items of the lists that are open
 };
 
 std::vector<Expression> read_expressions(const Source& source);
+
+// Of the text that is left to read, which must not be empty: the bytes in the space that it starts
+// with, and whether it starts with a line's last byte.
+std::size_t space_length(std::string_view rest);
+bool ends_line(std::string_view rest);
 
 // By how much a line opens more parentheses than it closes, comments aside.
 int open_parentheses(std::string_view line);

@@ -11,6 +11,7 @@ namespace lpf {
 namespace {
 
 constexpr std::size_t max_variables = 200;  // in scope at once
+constexpr std::size_t max_either = 200;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -92,6 +93,10 @@ std::vector<FormulaReader::Typed> FormulaReader::typed_list(std::span<const Expr
   std::size_t first_untyped = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string& name = word(items[i], "a name");
+    // Word processors turn " - " into a longer dash, which would quietly declare the type as an object.
+    for (const char* dash : {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"}) {
+      if (name.starts_with(dash)) expected(items[i], "a plain '-' before a type, not a typographic dash");
+    }
     if (name[0] != '-') {
       typed.push_back({&items[i], {0}});
       continue;
@@ -102,6 +107,8 @@ std::vector<FormulaReader::Typed> FormulaReader::typed_list(std::span<const Expr
     } else if (++i == items.size()) {
       fail(items[i - 1], "no type follows this '-'");
     } else if (items[i].head() == "either" && items[i].items.size() > 1) {
+      if (items[i].arguments().size() > max_either)
+        fail(items[i], fmt::format("this 'either' is past the limit of {} types", max_either));
       for (const Expression& part : items[i].arguments()) types.push_back(type(part, word(part, "a type")));
     } else {
       types.push_back(type(items[i], word(items[i], "a type")));

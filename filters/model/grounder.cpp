@@ -119,8 +119,10 @@ bool Grounder::each(std::span<const Variable> variables, std::span<const Guard> 
     if (binding[{true, variable.slot}] == Binding::unbound) open.push_back(&variable);
   }
   if (open.empty()) return visit();
-  const std::vector<Object> objects =
-      best.guard == nullptr ? model.candidates(*open[0]) : std::vector<Object>();
+  // One type's members are not copied, since a quantifier may stop at the first of many.
+  const bool merge = best.guard == nullptr && open[0]->types.size() > 1;
+  const std::vector<Object> merged = merge ? model.candidates(*open[0]) : std::vector<Object>();
+  const std::vector<Object>& objects = merge ? merged : model.members[open[0]->types[0]];
   const std::size_t count = best.guard == nullptr ? objects.size() : best.count;
   const std::size_t offset = shuffle == nullptr ? 0 : shuffle->below(count);
   for (std::size_t turn = 0; turn < count; ++turn) {

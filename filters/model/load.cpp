@@ -12,8 +12,10 @@ namespace {
 // The (define (KIND NAME) ...) forms of a file.
 class Definitions {
  public:
-  explicit Definitions(const Source& source) : file_(source.name), forms_(read_expressions(source)) {
-    for (const Expression& form : forms_) {
+  explicit Definitions(const Source& source) : file_(source.name) {
+    ExpressionReader reader(source.name, source.text);
+    while (auto next = reader.next()) {
+      const Expression& form = forms_.emplace_back(std::move(*next));
       const bool named = form.head() == "define" && form.items.size() > 1 &&
                          form.items[1].items.size() == 2 &&
                          (form.items[1].head() == "domain" || form.items[1].head() == "problem") &&

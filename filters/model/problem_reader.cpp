@@ -12,12 +12,18 @@
 namespace lpf {
 namespace {
 
-constexpr double max_init_items = 5e6;
+constexpr std::size_t max_memberships = 20'000'000;  // of objects in types
 
 Fact to_fact(std::uint32_t predicate, const std::vector<Term>& terms) {
   Fact fact{predicate, {}};
   for (const Term& term : terms) fact.arguments.push_back(term.index);
   return fact;
+}
+
+double count_words(const Expression& expression) {
+  double words = 1;
+  for (const Expression& part : expression.arguments()) words += count_words(part);
+  return words;
 }
 
 class ProblemReader {
@@ -39,12 +45,19 @@ class ProblemReader {
     const auto sections = definition.arguments().subspan(1);
     for (const Expression& section : sections) declare(section);
     check_borrowed_objects();
-    list_members();
+    list_members(definition);
     for (const Expression& section : sections) {
       if (section.head() == ":constraints") reader_.constraints(section, model_.constraints);
       if (section.head() != ":init") continue;
       model_.init_place = section.place;
-      for (const Expression& item : section.arguments()) read_item(item, 1);
+      for (const Expression& item : section.arguments()) {
+        words_ += expanded_words(item);
+        if (words_ > max_words) {
+          reader_.fail(item,
+                       fmt::format("'{}' takes :init past the limit of {} words", item.head(), max_words));
+        }
+        read_item(item);
+      }
     }
     model_.members.resize(model_.vocabulary.type_names.size());
     group_chances();
@@ -80,16 +93,21 @@ class ProblemReader {
     }
   }
 
-  void list_members() {
+  void list_members(const Expression& definition) {
     const Vocabulary& vocabulary = model_.vocabulary;
     model_.members.resize(vocabulary.type_names.size());
     std::vector<Type> open;
+    std::size_t memberships = 0;
     for (Object object = 0; object < vocabulary.object_names.size(); ++object) {
       open = vocabulary.object_types[object];
       open.push_back(0);
       while (!open.empty()) {
         const Type type = open.back();
         open.pop_back();
+        if (++memberships > max_memberships) {
+          reader_.fail(definition, fmt::format("'{}' is past the limit of {} pairs of an object and a type",
+                                               vocabulary.object_names[object], max_memberships));
+        }
         if (!model_.members[type].empty() && model_.members[type].back() == object) continue;
         model_.members[type].push_back(object);
         open.insert(open.end(), vocabulary.supertypes[type].begin(), vocabulary.supertypes[type].end());
@@ -133,37 +151,44 @@ class ProblemReader {
     for (const Effect& part : effect.parts) note_drawn(part, at);
   }
 
-  void read_forall(std::span<const Variable> variables, const Expression& item, double copies) {
-    if (variables.empty()) return read_item(item, copies);
+  // Worked out beforehand, so that a `forall` of a billion bindings is refused at once.
+  double expanded_words(const Expression& item) {
+    const bool forall = item.head() == "forall" && item.items.size() == 3;
+    if (!forall) {
+      double words = 1;
+      for (const Expression& part : item.arguments())
+        words += item.head() == "and" ? expanded_words(part) : count_words(part);
+      return words;
+    }
+    double words = expanded_words(item.items[2]);
+    const std::vector<Variable> variables = reader_.variables(item.items[1].items);
     model_.members.resize(model_.vocabulary.type_names.size());
-    const std::vector<Object> objects = model_.candidates(variables[0]);
-    copies *= static_cast<double>(objects.size());
-    if (copies > max_init_items) refuse_size(item);
-    for (const Object object : objects) {
+    for (const Variable& variable : variables)
+      words *= std::max<std::size_t>(1, model_.candidates(variable).size());
+    return words;
+  }
+
+  void read_forall(std::span<const Variable> variables, const Expression& item) {
+    if (variables.empty()) return read_item(item);
+    for (const Object object : model_.candidates(variables[0])) {
       reader_.bind(variables[0].name, {false, object});
-      read_forall(variables.subspan(1), item, copies);
+      read_forall(variables.subspan(1), item);
       reader_.unbind(1);
     }
   }
 
-  [[noreturn]] void refuse_size(const Expression& item) const {
-    reader_.fail(item,
-                 fmt::format("'{}' takes :init past the limit of {:.0f} items", item.head(), max_init_items));
-  }
-
-  void read_item(const Expression& item, double copies) {
-    if (++items_ > max_init_items) refuse_size(item);
+  void read_item(const Expression& item) {
     Prior& prior = model_.prior;
     const auto arguments = item.arguments();
     const bool is_atom = model_.domain->predicate_names.find(item.head()) &&
                          std::ranges::none_of(arguments, &Expression::is_list);
     const std::string_view head = is_atom || !item.is_list() ? "" : item.head();
     if (head == "and" || (item.is_list() && item.items.empty())) {
-      for (const Expression& part : arguments) read_item(part, copies);
+      for (const Expression& part : arguments) read_item(part);
     } else if (head == "forall") {
       reader_.expect_arguments(item, 2);
       if (!arguments[0].is_list()) reader_.expected(arguments[0], "a list of variables");
-      read_forall(reader_.variables(arguments[0].items), arguments[1], copies);
+      read_forall(reader_.variables(arguments[0].items), arguments[1]);
     } else if (head == "not") {
       reader_.expect_arguments(item, 1);
       prior.denied.push_back(fact(arguments[0]));
@@ -241,7 +266,7 @@ class ProblemReader {
 
   Model model_;
   FormulaReader reader_;
-  double items_ = 0;
+  double words_ = 0;
   absl::flat_hash_set<Fact> uncertain_;
   absl::flat_hash_map<Fact, const Expression*> denied_;
   absl::flat_hash_map<Fact, std::size_t> chance_of_;

@@ -10,9 +10,10 @@
 namespace lpf {
 namespace {
 
+// LPG writes a duration as [D:1.0; C:0.1], the rest of which is a comment.
 bool is_timing(std::string_view word) {
-  return word.find_first_not_of("0123456789.:[]") == std::string_view::npos &&
-         (word.find_first_of(":[]") != std::string_view::npos || to_number(word));
+  if (word.starts_with("[d:")) word.remove_prefix(3);
+  return word.find_first_not_of("0123456789.:[]") == std::string_view::npos;
 }
 
 std::string type_names(const Model& model, const Variable& variable) {
@@ -71,7 +72,13 @@ class CallReader {
 
 std::optional<Expression> next_trace_item(ExpressionReader& reader, std::string_view file) {
   std::optional<Expression> item = reader.next();
-  while (item && !item->is_list() && is_timing(item->word)) item = reader.next();
+  while (item && !item->is_list() && is_timing(item->word)) {
+    std::optional<Expression> after = reader.next();
+    // A bare number may count the item after it. Others are likelihoods whose ')' came too early.
+    if (to_number(item->word) && (!after || after->place.line != item->place.line || to_number(after->word)))
+      break;
+    item = std::move(after);
+  }
   if (item && item->head().empty())
     throw InputError(located(file, item->place,
                              "expected (ACTION ...) or (:observe ...), found '" + item->text(40) + "'"));
