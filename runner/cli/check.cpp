@@ -11,8 +11,7 @@ namespace {
 
 constexpr const char* usage = "DOMAIN [PROBLEM] [TRACE]";
 
-bool defines_problem(const std::string& file) {
-  const Source source = read_source(file);
+bool defines_problem(const Source& source) {
   ExpressionReader reader(source.name, source.text);
   while (const auto form = reader.next()) {
     if (form->head() != "define") return false;
@@ -47,24 +46,33 @@ void print_problem(const Episode& episode) {
   print_names("objects", model.vocabulary.object_names.all());
   fmt::print("  {:<12}{}\n  {:<12}{}\n  {:<12}{}\n", "facts", facts, "uncertain", uncertain, "constraints",
              model.constraints.size());
+  // Types need no declaration, so this is how a misspelt one shows.
+  std::vector<std::string> empty;
+  for (Type type = 1; type < model.members.size(); ++type) {
+    if (model.members[type].empty()) empty.push_back(model.vocabulary.type_names[type]);
+  }
+  if (!empty.empty()) print_names("empty types", empty);
 }
 
 int run(const ModelOptions& options) {
   options.expect_files(1, 3, usage);
-  const std::vector<std::string>& files = options.files;
+  // Each is read once, since it may be a pipe.
+  std::vector<Source> files;
+  for (const std::string& file : options.files) files.push_back(read_source(file));
   const bool together = defines_problem(files[0]);
   if (files.size() == 1 && !together && options.prior.empty()) {
-    print_domain(*load_domain(read_source(files[0])));
+    print_domain(*load_domain(files[0]));
     return status::done;
   }
-  const bool has_trace =
-      files.size() == 3 || (files.size() == 2 && together && (files[1] == "-" || !defines_problem(files[1])));
-  Episode episode(options.load(files.size() - (has_trace ? 1 : 0)));
-  if (has_trace) episode.append(read_source(files.back()));
+  const bool has_trace = files.size() == 3 || (files.size() == 2 && together && !defines_problem(files[1]));
+  const bool apart = files.size() == (has_trace ? 3 : 2);
+  Episode episode(
+      options.load(std::move(files[0]), apart ? std::optional(std::move(files[1])) : std::nullopt));
+  if (has_trace) episode.append(files.back());
   print_domain(*episode.model().domain);
   print_problem(episode);
   if (has_trace) {
-    fmt::print("trace {}\n  {:<12}{}\n  {:<12}{}\n", files.back(), "actions", episode.action_count(),
+    fmt::print("trace {}\n  {:<12}{}\n  {:<12}{}\n", files.back().name, "actions", episode.action_count(),
                "fluents", episode.fluents().size());
   }
   return status::done;

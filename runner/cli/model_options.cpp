@@ -14,8 +14,13 @@ std::vector<Option> ModelOptions::options(const std::string& usage) {
 }
 
 std::shared_ptr<const Model> ModelOptions::load(std::size_t count) const {
-  ModelSources sources{.domain = read_source(files[0]), .problem_name = problem_name};
-  if (count > 1) sources.problem = read_source(files[1]);
+  Source domain = read_source(files[0]);
+  return load(std::move(domain), count > 1 ? std::optional(read_source(files[1])) : std::nullopt);
+}
+
+std::shared_ptr<const Model> ModelOptions::load(Source domain, std::optional<Source> problem) const {
+  ModelSources sources{
+      .domain = std::move(domain), .problem = std::move(problem), .problem_name = problem_name};
   if (!prior.empty()) sources.prior = read_source(prior);
   auto model = load_model(sources);
   if (!model->hidden_nodes.empty()) {

@@ -20,6 +20,7 @@ struct ModelOptions {
 
   // Loads the first `count` files, and lists the Bayes net's hidden nodes on standard error.
   [[nodiscard]] std::shared_ptr<const Model> load(std::size_t count) const;
+  [[nodiscard]] std::shared_ptr<const Model> load(Source domain, std::optional<Source> problem) const;
 
   void expect_files(std::size_t least, std::size_t most, const std::string& usage) const;
 };
