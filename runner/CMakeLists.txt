@@ -5,11 +5,16 @@ find_package(nlohmann_json REQUIRED)
 option(HDF5_USE_STATIC_LIBRARIES "Link HDF5 statically" ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
+# The config reader stands apart, so that it can be fuzzed without building the rest.
+file(GLOB config_sources CONFIGURE_DEPENDS config/*.cpp)
+add_library(lpf_config STATIC ${config_sources})
+target_link_libraries(lpf_config PUBLIC lpf_filters PRIVATE nlohmann_json::nlohmann_json absl::strings)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${config_sources})
 add_library(lpf_runner STATIC ${sources})
 add_library(lpf::runner ALIAS lpf_runner)
-target_link_libraries(lpf_runner PUBLIC lpf_filters PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(lpf_runner PUBLIC lpf_config PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(lpf_runner PRIVATE LPF_VERSION="${PROJECT_VERSION}")
 target_include_directories(lpf_runner SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(lpf_runner PRIVATE absl::strings ${HDF5_LIBRARIES})

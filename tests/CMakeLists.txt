@@ -17,6 +17,7 @@ endfunction()
 lpf_add_tests(logic lpf_filters)
 lpf_add_tests(methods lpf_filters)
 lpf_add_tests(learning lpf_filters)
+lpf_add_tests(model lpf_filters)
 lpf_add_tests(runner lpf_runner)
 if(LPF_TEXT)
   lpf_add_tests(text lpf_text)
@@ -26,3 +27,9 @@ endif()
 file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(lpf_benchmarks ${benchmark_sources})
 target_link_libraries(lpf_benchmarks PRIVATE lpf_runner benchmark::benchmark_main)
+
+add_subdirectory(fuzz)
+
+# Compiled here for the warnings and the linter; tests/end_to_end/test_install.py links and runs them.
+add_library(examples OBJECT ../docs/examples/track_safe.cpp ../docs/examples/my_lpf.cpp)
+target_link_libraries(examples PRIVATE lpf_filters)

@@ -1,0 +1,8 @@
+(define (domain garden)
+  (:predicates (rain) (wet ?b) (season ?s) (weed ?b) (open) (shut) (frost))
+  (:action water :parameters (?b) :effect (probabilistic 0.9 (wet ?b)) :observe (rain))
+  (:action wait :effect (forall (?b) (when (and (wet ?b) (not (rain))) (oneof (weed ?b) (not (wet ?b)))))))
+(define (problem plot) (:domain garden)
+  (:objects lawn bed spring summer fall)
+  (:init (probabilistic 0.3 (weed bed) 0.2 (and (weed lawn) (weed bed))) (not (frost))
+         (cpt (open) 0.2) (cpt (shut) 0.6) (multi (open) (shut))))
