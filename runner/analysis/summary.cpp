@@ -85,8 +85,8 @@ TextTable error_table(const Layout& layout, bool by_truth) {
     table.header.push_back(count == 0 ? "N not set" : fmt::format("N={}", count));
   for (const Series& series : layout.series) {
     std::vector<std::string>& row = table.rows.emplace_back(series.labels);
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const auto entry = series.by_particles.find(columns[i]);
+    for (const double count : columns) {
+      const auto entry = series.by_particles.find(count);
       row.push_back(entry == series.by_particles.end() ? "" : error_cell(*entry->second));
     }
   }
@@ -110,6 +110,7 @@ TextTable equal_time_table(const Layout& layout, bool by_truth, const Json& budg
       for (const auto& [count, group] : series.by_particles) {
         // A run that was cut off has to count as slow, or the limit would flatter the method.
         std::vector<double> times;
+        times.reserve(group->runs.size());
         for (const Measurement& run : group->runs) {
           times.push_back(run.status == Status::ok || run.status == Status::collapsed ? run.seconds
                                                                                       : INFINITY);

@@ -67,6 +67,7 @@ std::vector<Json> without_repeats(std::vector<Json> values) {
 std::vector<Json> one_or_many(const Json& value) {
   if (value.kind != Json::Kind::list) return {value};
   if (value.items.empty()) value.fail(fmt::format("'{}' is an empty list", value.key));
+  check_size(value, static_cast<double>(value.items.size()));
   std::vector<Json> items = value.items;
   for (Json& item : items) item.key = value.key;
   return items;

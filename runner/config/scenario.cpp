@@ -155,7 +155,7 @@ std::pair<Point, Scenario> ScenarioReader::resolve(Json labels, const Json& mode
   std::uint64_t id = combine(scenario.seed, scenario.exact_reference ? 1 : 0);
   if (const Json* queries = block.find("queries")) scenario.queries = text_axis(*queries);
   for (const Json& query : scenario.queries) id = combine(id, hash_content(query.text));
-  return {{std::move(labels), id}, std::move(scenario)};
+  return {Point{std::move(labels), id}, std::move(scenario)};
 }
 
 std::vector<std::pair<Point, Scenario>> ScenarioReader::read(const Json& block) {

@@ -15,6 +15,8 @@
 namespace lpf::runner {
 namespace {
 
+constexpr std::size_t max_blocks = 1000;
+constexpr std::size_t max_points = 3 * max_axis_values;
 constexpr double max_particles = 1e9;
 constexpr double max_seconds = 1e9;
 
@@ -29,16 +31,21 @@ std::vector<Json> blocks_of(const Json& config) {
   keys.insert(keys.end(), {"name", "seed", "blocks", "limits", "equal_time", "folder", "$schema"});
   config.allow_keys(keys);
   if (config.find("blocks") == nullptr) return {config};
-  std::vector<Json> blocks = one_or_many(config.at("blocks"));
-  for (Json& block : blocks) {
-    block.allow_keys(block_keys());
-    const bool has_traces = block.find("steps") != nullptr || block.find("trace") != nullptr;
-    for (const std::string& key : block_keys()) {
-      if (has_traces && (key == "steps" || key == "trace")) continue;
-      if (block.find(key) == nullptr && config.find(key) != nullptr) block.set(key, config.at(key));
-    }
+  const Json& blocks = config.at("blocks");
+  if (blocks.items.size() > max_blocks)
+    blocks.fail(fmt::format("'blocks' is past the limit of {}", max_blocks));
+  return one_or_many(blocks);
+}
+
+Json with_inherited_keys(Json block, const Json& config) {
+  if (config.find("blocks") == nullptr) return block;
+  block.allow_keys(block_keys());
+  const bool has_traces = block.find("steps") != nullptr || block.find("trace") != nullptr;
+  for (const std::string& key : block_keys()) {
+    if (has_traces && (key == "steps" || key == "trace")) continue;
+    if (block.find(key) == nullptr && config.find(key) != nullptr) block.set(key, config.at(key));
   }
-  return blocks;
+  return block;
 }
 
 // A number of bytes, or text such as "500M" or "4 GiB".
@@ -85,9 +92,8 @@ class Planner {
     }
     for (const Json& entry : one_or_many(block.at("methods"))) {
       add_settings(entry, block, planned.settings);
-      check_points(planned.scenarios.size() + planned.settings.size(), block);
     }
-    points_ += planned.scenarios.size() + planned.settings.size();
+    count_points(planned.scenarios.size(), block);
     runs_ += static_cast<double>(planned.trials) *
              static_cast<double>(planned.scenarios.size() * planned.settings.size());
     if (runs_ > max_runs) {
@@ -98,9 +104,9 @@ class Planner {
   }
 
  private:
-  void check_points(std::size_t more, const Json& block) const {
-    if (points_ + more <= 2 * max_axis_values) return;
-    block.fail(fmt::format("the blocks are past the limit of {} models and 'methods'", 2 * max_axis_values));
+  void count_points(std::size_t more, const Json& block) {
+    if ((points_ += more) <= max_points) return;
+    block.fail(fmt::format("'model' and 'methods' are past the limit of {} combinations in all", max_points));
   }
 
   std::size_t add_scenario(Point point, Scenario scenario, const Json& block) {
@@ -138,6 +144,7 @@ class Planner {
     options = crossed(options, number_axis(*option("resample_below"), 0, 1, false));
     for (const Json& name : text_axis(detailed ? entry.at("method") : entry)) {
       const Method& method = method_named(name);
+      count_points(options.size(), block);
       if (!method.uses_particles) {
         indices.push_back(add_setting(method, Json::Kind::object));
         continue;
@@ -197,7 +204,7 @@ Sweep read_sweep(Config config, std::span<const Method> methods, std::span<const
   }
   const auto seed = static_cast<std::uint64_t>(json.at("seed").as_number(0, 0x1p53 - 1, true));
   Planner planner(sweep, methods, families, seed);
-  for (const Json& block : blocks) planner.add(block);
+  for (const Json& block : blocks) planner.add(with_inherited_keys(block, json));
   for (const Scenario& scenario : sweep.scenarios) check_inputs(scenario);
   return sweep;
 }

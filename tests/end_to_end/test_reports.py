@@ -6,6 +6,7 @@ import json
 import random
 import re
 import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import h5py
@@ -120,3 +121,31 @@ def test_report_names_a_python_that_does_not_work(lpf, tmp_path, monkeypatch, py
     monkeypatch.setenv("LPF_PYTHON", python)
     assert python in lpf("report", "a.h5", status=2).stderr
     assert not (tmp_path / "a.html").exists()
+
+
+def test_the_script_that_benchmarks_two_revisions(root, binary, tmp_path):
+    """On a stand-in project, whose one benchmark reports whatever time its commit holds."""
+    for folder in ["scripts", "results", "targets"]:
+        (tmp_path / folder).mkdir()
+    shutil.copy(root / "scripts/benchmark", tmp_path / "scripts")
+    (tmp_path / "CMakeLists.txt").write_text(
+        """cmake_minimum_required(VERSION 3.22)
+        project(stand_in NONE)
+        add_subdirectory(targets)"""
+    )
+    (tmp_path / "targets/CMakeLists.txt").write_text(
+        f"""add_custom_target(lpf ln -sf "{binary}" ../lpf)
+        add_custom_target(lpf_benchmarks install ${{CMAKE_SOURCE_DIR}}/timer ../lpf_benchmarks)"""
+    )
+    git = ["git", "-C", tmp_path, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    subprocess.run([*git, "init", "-q"], check=True)
+    for time in [100, 110]:
+        report = {"benchmarks": [{"name": "a", "time_unit": "us", "cpu_time": time}]}
+        (tmp_path / "timer").write_text(f"#!/bin/sh\necho '{json.dumps(report)}'\n")
+        subprocess.run([*git, "add", "."], check=True)
+        subprocess.run([*git, "commit", "-qm", "Set the time"], check=True)
+    done = subprocess.run(
+        [tmp_path / "scripts/benchmark", "HEAD~"], capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 1 and worse(done.stdout) == {("a", "time")}, done.stderr
+    assert re.search(r" 15 +1\.100 ", done.stdout)

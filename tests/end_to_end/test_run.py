@@ -65,7 +65,7 @@ def test_own_model_recorded_trace_and_query(lpf, tmp_path):
 
 def test_threads_change_no_number(lpf, tmp_path):
     config = write_config(
-        tmp_path, methods=["exact", "smc", "scai", "s-actions"], particles=[20, 5000], trials=2
+        tmp_path, methods=["auto", "smc", "scai", "s-actions"], particles=[20, 5000], trials=2
     )
     for threads in [1, 2, 8]:
         lpf("run", config, "--out", f"{threads}.h5", "--threads", threads)

@@ -94,6 +94,8 @@ TEST_F(Configs, NamesThePlaceAndTheWord) {
 TEST_F(Configs, RefusesSweepsPastTheLimits) {
   EXPECT_THAT(refusal(small, {R"(particles={"from":1,"to":1e9})"}), HasSubstr("past the limit of 100000"));
   EXPECT_THAT(refusal(small, {"trials=1e8", "steps=1,2"}), HasSubstr("200000000 runs, past the limit"));
+  EXPECT_THAT(refusal(small, {R"(particles={"from":1,"to":1e5})", "methods=exact,exact,exact,exact"}),
+              HasSubstr("past the limit of 300000"));
   EXPECT_THAT(refusal(small, {"limits.memory=lots"}),
               HasSubstr("--set limits.memory:1:1: 'lots' is not a size"));
 }

@@ -36,7 +36,7 @@ class Store : public testing::Test {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
     write_csv(Results::open({path}), "runs", file.get());
     std::string text(std::ftell(file.get()), '\0');
-    std::rewind(file.get());
+    EXPECT_EQ(std::fseek(file.get(), 0, SEEK_SET), 0);
     EXPECT_EQ(std::fread(text.data(), 1, text.size(), file.get()), text.size());
     return text;
   }
