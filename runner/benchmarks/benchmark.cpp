@@ -32,8 +32,8 @@ Scoring prepare(const Config& config, std::span<const Method> methods) {
   std::vector<std::string> keys{"name", "benchmark", "data", "method", "particles", "seed"};
   if (kind.as_text() == "propara") {
     keys.insert(keys.end(), {"train", "test", "folds"});
-  } else {
-    kind.fail(fmt::format("unknown benchmark '{}'; there is propara", kind.text));
+  } else if (kind.text != "babi") {
+    kind.fail(fmt::format("unknown benchmark '{}'; there are babi and propara", kind.text));
   }
   json.allow_keys(keys);
   const Json* method = json.find("method");
@@ -42,7 +42,7 @@ Scoring prepare(const Config& config, std::span<const Method> methods) {
     task.options.particles = particles->as_number(1, 1e8, true);
   if (const Json* seed = json.find("seed")) task.options.seed = seed->as_number(0, 1e15, true);
 #ifdef LPF_TEXT
-  return prepare_processes(task);
+  return kind.text == "babi" ? prepare_questions(task) : prepare_processes(task);
 #else
   kind.fail("this lpf was built without text, so it has no benchmarks");
 #endif

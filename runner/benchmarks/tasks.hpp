@@ -20,6 +20,7 @@ struct Task {
 // Each row is an object with the same keys: texts, then numbers, of which those after "seconds" are detail.
 using Scoring = std::function<std::vector<Json>()>;
 
+Scoring prepare_questions(const Task& task);  // in bAbI's layout
 Scoring prepare_processes(const Task& task);  // in ProPara's
 
 inline double seconds_since(std::chrono::steady_clock::time_point start) {

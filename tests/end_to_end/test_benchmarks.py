@@ -6,6 +6,12 @@ import io
 import pytest
 from labelled_stories import write_labelled
 
+STORIES = """1 Ann went to the kitchen.
+2 Bob walked to the garden.
+3 Where is Ann?\tkitchen\t1
+4 Where is Bob?\t{}\t2
+"""
+
 
 def rows(lpf, path):
     return list(csv.DictReader(io.StringIO(lpf("export", path).stdout)))
@@ -32,6 +38,15 @@ def test_the_numbers_do_not_depend_on_threads_and_earlier_results_are_kept(lpf, 
     assert "a.1.h5" in lpf(*sampled, "--threads", 4).stderr
     first, second = ([row | {"seconds": ""} for row in rows(lpf, name)] for name in ("a.1.h5", "a.h5"))
     assert first == second
+
+
+def test_questions_are_scored_by_task_and_in_the_mean(lpf, root, tmp_path):
+    (tmp_path / "qa10_half.txt").write_text(STORIES.format("cellar"))
+    (tmp_path / "qa2_all.txt").write_text(STORIES.format("garden") * 2)
+    (tmp_path / "LICENSE.txt").write_text("Not a task.")
+    lpf("run", root / "configs" / "babi.json", "--set", "data=.")
+    scores = [(row["task"], row["questions"], float(row["accuracy"])) for row in rows(lpf, "results/babi.h5")]
+    assert scores == [("qa2_all", "4", 1), ("qa10_half", "2", 0.5), ("mean", "6", 0.75)]
 
 
 @pytest.mark.parametrize(
