@@ -96,6 +96,12 @@ void StepBuilder::apply_for_all(std::span<const Variable> variables, const Effec
   }
   std::vector<Guard> guards;
   collect_guards(body, guards);
+  if (guards.empty()) {
+    // Every binding will be met, so a hopeless number of them can be refused at once.
+    double bindings = 1;
+    for (const Variable& variable : variables) bindings *= grounder_.model.members[variable.types[0]].size();
+    if (bindings > max_grounding_work) throw GroundingTooLarge{};
+  }
   grounder_.each(variables, guards, binding, [&] {
     apply(body, binding, guard);
     return true;

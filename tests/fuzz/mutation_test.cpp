@@ -43,8 +43,9 @@ void expect_no_crash(const std::string& reader, bool (*attempt)(std::string_view
   for (const std::filesystem::path& path : std::set<std::filesystem::path>(begin(folder), end(folder))) {
     const std::string seed = read_source(path).text;
     ASSERT_TRUE(attempt(seed)) << path;
-    for (int round = 0; round < 1000; ++round) {
-      const std::string text = mutated(seed, random);
+    for (int round = 0; round < 10'000; ++round) {
+      std::string text = seed;
+      for (int left = 1 + round % 3; left > 0 && !text.empty(); --left) text = mutated(text, random);
       ASSERT_NO_THROW(++(attempt(text) ? accepted : refused)) << text;
     }
   }
