@@ -12,7 +12,7 @@ target_include_directories(lpf_filters PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_include_directories(lpf_filters SYSTEM PUBLIC $<BUILD_INTERFACE:${RANDOM123_INCLUDE_DIR}>)
 target_link_libraries(lpf_filters PUBLIC TBB::tbb absl::flat_hash_map absl::flat_hash_set absl::btree fmt::fmt
                                   PRIVATE hwy::hwy)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  # From this version on, <fmt/core.h> declares fmt::format only if asked.
-  target_compile_definitions(lpf_filters PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  # These versions moved fmt::join, and later fmt::format, out of the headers that Debian's version has them in.
+  target_compile_options(lpf_filters PUBLIC $<BUILD_INTERFACE:-includefmt/ranges.h>)
 endif()
