@@ -220,6 +220,9 @@ def draw_line(axes: Any, panel: Panel, points: list[tuple[float, Interval]], sty
     values, lows, highs = ([y[i] if y[i] > floor else math.nan for _, y in points] for i in range(3))
     axes.fill_between(xs, lows, highs, color=colour, alpha=0.15, linewidth=0)
     marker = MARKERS[style % len(MARKERS)]
+    exact = [x for x, y in points if y[0] <= floor]
+    on_axis = {"transform": axes.get_xaxis_transform(), "clip_on": False, "zorder": 3, "scaley": False}
+    axes.plot(exact, [0] * len(exact), marker, color=colour, markerfacecolor="white", markersize=5, **on_axis)
     return axes.plot(xs, values, color=colour, marker=marker, markevery=1 + len(xs) // 20)[0]
 
 

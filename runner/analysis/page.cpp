@@ -117,7 +117,7 @@ std::string report_page(std::span<const Experiment> experiments, std::span<const
   html += element("h2", "Figures");
   html += note(
       "Bands are 95% intervals. Errors and times are those of the runs that gave an answer. "
-      "An error of 0, as exact answers have, does not show on a logarithmic axis.");
+      "An error of 0, as exact answers have, is an open mark on the lower edge.");
   for (const Figure& figure : figures) html += html_figure(figure);
   if (latest.is_sweep) {
     html += element("h2", "Errors");
