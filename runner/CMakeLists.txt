@@ -20,6 +20,9 @@ target_include_directories(lpf_runner SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(lpf_runner PRIVATE absl::strings ${HDF5_LIBRARIES})
 target_link_options(lpf_runner INTERFACE LINKER:--as-needed)
 
+# oneTBB's flow graph casts a task after destroying it, which this one check would report.
+set_source_files_properties(sweep/graph.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(lpf_runner PRIVATE ${generated})
 add_custom_target(lpf_commit BYPRODUCTS ${generated}/lpf_commit.hpp

@@ -8,6 +8,11 @@
 #include "runner/store/csv.hpp"
 #include "runner/store/output.hpp"
 
+// HDF5 leaks a little whenever it gives up on a damaged file.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier)
+  return "leak:H5FL_";
+}
+
 namespace lpf::runner {
 namespace {
 
