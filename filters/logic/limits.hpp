@@ -1,4 +1,4 @@
-// What one computation may spend. Passing a limit ends it with Exhausted; it never changes an answer.
+// What one computation may spend. Passing a limit ends it with Exhausted.
 #pragma once
 
 #include <atomic>

@@ -105,7 +105,7 @@ TEST(Auto, FollowsAStreamPastItsBudget) {
   Episode whole(load_model(instance.sources));
   Episode growing = whole;
   const std::string trace = simulate(whole, 200, 2, instance.walk).trace;
-  const auto filter = find_method(built_in_methods(), "auto").make(growing, small_budget);
+  const auto filter = find_method(built_in_methods(), "auto").make(growing, {.particles = 500});
   ExpressionReader reader("trace.plan", trace);
   Estimate last;
   while (const auto item = reader.next()) {
@@ -143,7 +143,8 @@ TEST(Gibbs, DrawsFromThePosterior) {
   const auto strands = Strands::find(relevant_factors(network.factors, needed), network.latents);
   ASSERT_TRUE(strands);
   const std::vector<Values> states =
-      sample_histories(*strands, network.latents, living, 50'000, Random(1), {});
+      sample_histories(*strands, *TermTables::make(*strands, network.latents, 1e6, {}), network.latents,
+                       living, 80'000, Random(1), {});
   const Estimate truth = filtered("exact", episode, episode.fluents());
   for (std::size_t i = 0; i < literals.size(); ++i) {
     std::vector<double> marginal(network.latents[literals[i].latent].size);

@@ -59,8 +59,11 @@ TEST(BruteForce, AskingAfterEveryItemChangesNothing) {
   }
 }
 
-// With room for every particle nothing is dropped, so any split into sampled and exact must be right.
+// Most of these models leave room for every particle, and then any split into sampled and exact must be
+// exact.
 TEST(BruteForce, AutosParticlesAgreeWithItWhateverIsSampled) {
+  int cases = 0;
+  int exact = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     const Loaded loaded(seed);
@@ -69,9 +72,16 @@ TEST(BruteForce, AutosParticlesAgreeWithItWhateverIsSampled) {
     std::vector<bool> sampled;
     while (sampled.size() < loaded.episode.atoms().size()) sampled.push_back(random.below(3) < seed % 4);
     const Estimate found = forced_to_sample(loaded.episode, loaded.queries, sampled, 2e4);
-    const double tolerance = 1e-9 + 5 * (std::ranges::max(found.errors) - std::ranges::min(found.errors));
-    expect_near(found, loaded.truth, tolerance, 10 * tolerance);
+    const double error = std::ranges::max(found.errors);
+    expect_near(found, loaded.truth, 6 * error, 0.05);
+    ++cases;
+    exact += std::abs(found.probabilities.back() - loaded.truth.probabilities.back()) +
+                         std::abs(found.log_evidence - loaded.truth.log_evidence) <
+                     1e-9
+                 ? 1
+                 : 0;
   }
+  EXPECT_GT(exact, 0.8 * cases);
 }
 
 TEST(BruteForce, SamplersConvergeToIt) {

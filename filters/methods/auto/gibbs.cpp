@@ -1,216 +1,271 @@
 #include "filters/methods/auto/gibbs.hpp"
 
-#include <bitset>
 #include <cmath>
 #include <numeric>
 
-#include "filters/logic/hash.hpp"
-#include "filters/logic/weight.hpp"
+#include "filters/methods/auto/history.hpp"
 
 namespace lpf {
 namespace {
 
-constexpr double fading_share = 0.55;
-constexpr double discarded_share = 0.6;
-constexpr double first_power = 0.2;
+// One fade raises the power of the evidence to 1 over so many sweeps, and then rests there.
+constexpr int fading_sweeps = 100;
+constexpr int resting_sweeps = 15;
+constexpr double first_power = 0.1;
 
-// The latents that a term read when last evaluated, hashed. It does not depend on any others.
-using Reads = std::bitset<512>;
+// The fixed unknowns are melted to this power of their posterior, and frozen again, in so many stages.
+constexpr double molten_power = 0.12;
+constexpr int stages = 12;
 
-std::size_t bit_of(Latent latent) {
-  return mix(latent, 0) >> 55;
+// Turns logarithms into weights of at most 1, none of them rounded to 0. Returns their sum.
+double exponentiate(std::span<double> logs) {
+  const double largest = std::ranges::max(logs);
+  double sum = 0;
+  for (double& value : logs)
+    sum += value = value == largest && !std::isinf(value) ? 1
+                   : std::isinf(value)                    ? 0
+                                                          : std::exp(std::max(value - largest, -300.0));
+  return sum;
 }
 
 class Chain {
  public:
-  Chain(const Strands& layout, const Latents& latents, Random random)
+  Chain(const Strands& layout, const TermTables& tables, const Latents& latents, Random random,
+        const Limits& limits)
       : layout_(layout),
+        tables_(tables),
         latents_(latents),
+        limits_(limits),
         random_(random),
-        values_(latents.count()),
-        reads_(layout.terms.size()) {}
+        history_(layout),
+        values_(history_.values),
+        indices_(tables.groups.size()),
+        sums_(tables.groups.size()) {
+    for (const std::vector<Latent>& strand : layout.strands) {
+      if (strand.size() == 1) unknowns_.push_back(strand[0]);
+    }
+  }
 
-  // With power 0 only what is possible counts, which finds a first history.
-  bool sweep(double power) {
-    power_ = power;
+  // Finds a first history: with power 0 only what is possible counts.
+  bool start() {
     for (std::uint32_t strand = 0; strand < layout_.strands.size(); ++strand) {
       if (!redraw(strand)) return false;
     }
-    for (std::uint32_t term = 0; power == 0 && term < reads_.size(); ++term) refresh(term);
+    locate();
     return true;
   }
 
-  Values read(std::span<const Latent> wanted) {
-    settled_.assign(values_.size(), false);
-    for (const Strands::Term& term : layout_.terms) {
-      for (const Latent parent :
-           term.factor->child == no_latent ? std::span(term.factor->parents) : std::span<const Latent>()) {
-        if (layout_.is_noise[parent] && std::ranges::binary_search(wanted, parent))
-          draw_noise(parent, *term.factor);
-      }
+  void sweep(double power) {
+    limits_.check_time();
+    power_ = power;
+    for (std::uint32_t strand = 0; strand < layout_.strands.size(); ++strand) {
+      if (layout_.strands[strand].size() > 1) redraw(strand);
     }
-    settled_.clear();
-    Values found;
-    for (const Latent latent : wanted) found.push_back(values_[latent]);
-    return found;
+    gather_tables();
+    melt_and_freeze();
+    scan(1, true);
+    locate();
+  }
+
+  Values read(std::span<const Latent> wanted) { return history_.read(wanted, random_); }
+
+  // Returns the mean log posterior at rest.
+  double fade_in() {
+    for (int left = fading_sweeps; left > 0; --left)
+      sweep(std::pow(first_power, static_cast<double>(left) / fading_sweeps));
+    double sum = 0;
+    for (int rest = 0; rest < resting_sweeps; ++rest) {
+      sweep(1);
+      for (std::uint32_t term = 0; term < layout_.terms.size(); ++term) sum += log_weight(term);
+    }
+    return sum / resting_sweeps;
+  }
+
+  [[nodiscard]] const std::vector<std::uint32_t>& values() const { return values_; }
+  void restore(const std::vector<std::uint32_t>& values) {
+    values_ = values;
+    locate();
   }
 
  private:
-  std::span<const Kernel::Entry> entries(const Factor& factor) {
-    return factor.kernel->lookup([&](std::uint32_t parent) { return class_now(factor, parent); });
+  struct Member {
+    std::uint32_t group;
+    std::size_t stride;
+  };
+
+  [[nodiscard]] const TermTables::Table& table_of(std::uint32_t term) const {
+    const TermTables::Use& use = tables_.uses[term];
+    return tables_.tables[use.first_table + index_of(use.moving, values_, latents_)];
   }
 
-  std::uint32_t class_now(const Factor& factor, std::uint32_t parent) {
-    const Latent latent = factor.parents[parent];
-    if (reading_ != nullptr) reading_->set(bit_of(latent));
-    return factor.kernel->parents[parent].class_of(values_[latent]);
+  [[nodiscard]] double power_of(std::uint32_t term) const {
+    return layout_.terms[term].factor->child == no_latent ? power_ : 1;
   }
 
-  double evaluate(const Factor& factor) {
-    if (factor.child != no_latent) {
-      if (reading_ != nullptr) reading_->set(bit_of(factor.child));
-      const auto found = entries(factor);
-      const auto entry = std::ranges::find(found, values_[factor.child], &Kernel::Entry::value);
-      return entry == found.end() ? 0 : entry->weight;
-    }
-    const Kernel& kernel = *factor.kernel;
-    offsets_.clear();
-    chances_.clear();
-    for (std::uint32_t parent = 0; parent < factor.parents.size(); ++parent) {
-      const Latent latent = factor.parents[parent];
-      const std::size_t offset = offsets_.emplace_back(chances_.size());
-      for (std::uint32_t kind = 0; kind < kernel.parents[parent].classes; ++kind) chances_.push_back(0);
-      if (layout_.is_noise[latent] && (settled_.empty() || !settled_[latent])) {
-        for (const auto& [value, weight] : entries(*layout_.source[latent]))
-          chances_[offset + kernel.parents[parent].class_of(value)] += weight;
-      } else {
-        chances_[offset + class_now(factor, parent)] = 1;
-      }
-    }
-    worth_.resize(std::max(worth_.size(), kernel.nodes.size()));
-    for (std::size_t at = 0; at < kernel.nodes.size(); ++at) {
-      const Kernel::Node& node = kernel.nodes[at];
-      double worth = 0;
-      for (std::size_t i = 0; i < node.count; ++i) {
-        worth += node.parent == Kernel::leaf
-                     ? kernel.entries[node.first + i].weight
-                     : chances_[offsets_[node.parent] + i] * worth_[kernel.edges[node.first + i]];
-      }
-      worth_[at] = worth;
-    }
-    return worth_[kernel.root()];
+  double log_weight(std::uint32_t term) {
+    if (power_ == 0)
+      return layout_.terms[term].ruler == strand_ && history_.weight(*layout_.terms[term].factor) == 0
+                 ? -HUGE_VAL
+                 : 0;
+    if (tables_.uses[term].first_table == Strands::none)
+      return power_of(term) * std::log(history_.weight(*layout_.terms[term].factor));
+    const TermTables::Table& table = table_of(term);
+    return power_of(term) * table.logs[indices_[table.group]];
   }
 
-  void refresh(std::uint32_t term) {
-    reading_ = &reads_[term].reset();
-    evaluate(*layout_.terms[term].factor);
-    reading_ = nullptr;
-  }
-
-  void draw_noise(Latent latent, const Factor& evidence) {
-    settled_[latent] = true;
-    std::vector<double> weights(latents_[latent].size);
-    for (const auto& [value, weight] : entries(*layout_.source[latent])) {
-      values_[latent] = value;
-      weights[value] = weight * evaluate(evidence);
-    }
-    values_[latent] = pick(weights);
-  }
-
-  std::uint32_t pick(std::span<const double> weights) {
-    return random_.pick(weights, std::accumulate(weights.begin(), weights.end(), 0.0));
-  }
-
-  // Multiplies in the terms of one latent, all but the links of its own strand, and normalises.
-  bool weigh(std::uint32_t strand, Latent latent, Latent next, std::span<double> chances) {
-    active_.clear();
-    const bool alone = layout_.strands[strand].size() == 1;
+  // Multiplies in the terms of one latent, all but the links of its own strand.
+  bool weigh(Latent latent, Latent next, std::span<double> chances) {
+    logs_.assign(chances.size(), 0);
     for (const std::uint32_t term : std::span(layout_.terms_of[latent]).subspan(1)) {
-      const bool matters =
-          power_ == 0 ? layout_.terms[term].ruler == strand : !alone || reads_[term][bit_of(latent)];
-      if (matters && (next == no_latent || layout_.terms[term].factor->child != next))
-        active_.push_back(term);
-    }
-    logs_.assign(chances.size(), -HUGE_VAL);
-    for (std::uint32_t value = 0; value < chances.size(); ++value) {
-      if (chances[value] == 0) continue;
-      values_[latent] = value;
-      std::array<Weight, 2> products{Weight(1), Weight(chances[value])};  // evidence, and the rest
-      for (const std::uint32_t term : active_) {
-        const Factor& factor = *layout_.terms[term].factor;
-        products[factor.child == no_latent ? 0 : 1] *= Weight(evaluate(factor));
+      if (next != no_latent && layout_.terms[term].factor->child == next) continue;
+      for (std::uint32_t value = 0; value < chances.size(); ++value) {
+        values_[latent] = value;
+        logs_[value] += chances[value] == 0 ? -HUGE_VAL : log_weight(term);
       }
-      if (!products[0].zero()) logs_[value] = power_ * products[0].log() + products[1].log();
     }
-    const double largest = std::ranges::max(logs_);
-    if (std::isinf(largest)) return false;
+    exponentiate(logs_);
+    const double sum = std::inner_product(logs_.begin(), logs_.end(), chances.begin(), 0.0);
     for (std::size_t value = 0; value < chances.size(); ++value) {
-      chances[value] = std::isinf(logs_[value]) ? 0 : std::exp(std::max(logs_[value] - largest, -300.0));
+      chances[value] = chances[value] == 0 || logs_[value] == 0
+                           ? 0
+                           : std::max(chances[value] * logs_[value] / sum, 1e-100);
     }
-    return true;
+    return sum > 0;
   }
 
   // Forward filtering, backward sampling.
   bool redraw(std::uint32_t strand) {
-    const std::vector<Latent>& members = layout_.strands[strand];
-    const std::uint32_t old_value = values_[members[0]];
+    const std::vector<Latent>& members = layout_.strands[strand_ = strand];
     filtered_.resize(std::max(filtered_.size(), members.size()));
     for (std::size_t i = 0; i < members.size(); ++i) {
       filtered_[i].assign(latents_[members[i]].size, 0);
       for (std::uint32_t before = 0; before < (i == 0 ? 1 : filtered_[i - 1].size()); ++before) {
         if (i > 0) values_[members[i - 1]] = before;
-        for (const auto& [value, weight] : entries(*layout_.source[members[i]]))
+        for (const auto& [value, weight] : history_.entries(members[i]))
           filtered_[i][value] += weight * (i == 0 ? 1 : filtered_[i - 1][before]);
       }
-      if (!weigh(strand, members[i], i + 1 < members.size() ? members[i + 1] : no_latent, filtered_[i]))
-        return false;
+      if (!weigh(members[i], i + 1 < members.size() ? members[i + 1] : no_latent, filtered_[i])) return false;
     }
     for (std::size_t i = members.size(); i-- > 0;) {
       for (std::uint32_t value = 0; i + 1 < members.size() && value < filtered_[i].size(); ++value) {
         values_[members[i]] = value;
-        filtered_[i][value] *= evaluate(*layout_.source[members[i + 1]]);
+        filtered_[i][value] *= history_.weight(*layout_.source[members[i + 1]]);
       }
-      values_[members[i]] = pick(filtered_[i]);
-    }
-    if (members.size() == 1 && values_[members[0]] == old_value) return true;
-    for (const Latent member : members) {
-      for (const std::uint32_t term : layout_.terms_of[member]) {
-        if (members.size() > 1 || reads_[term][bit_of(member)]) refresh(term);
-      }
+      values_[members[i]] =
+          random_.pick(filtered_[i], std::accumulate(filtered_[i].begin(), filtered_[i].end(), 0.0));
     }
     return true;
   }
 
-  const Strands& layout_;
-  const Latents& latents_;
-  Random random_;
-  double power_ = 0;
-  std::vector<std::uint32_t> values_;  // by latent
-  std::vector<Reads> reads_;           // by term
-  Reads* reading_ = nullptr;
-  std::vector<bool> settled_;  // noise that has been given a value, while a history is read out
+  void locate() {
+    for (std::size_t group = 0; group < indices_.size(); ++group)
+      indices_[group] = index_of(tables_.groups[group].unknowns, values_, latents_);
+  }
 
+  // Sums the tables of the present history group by group, after which a move costs the same however
+  // long the trace is.
+  void gather_tables() {
+    for (std::vector<float>& sum : sums_) sum.clear();
+    members_.resize(values_.size());
+    for (const Latent unknown : unknowns_) members_[unknown].clear();
+    for (std::uint32_t term = 0; term < layout_.terms.size(); ++term) {
+      if (tables_.uses[term].first_table == Strands::none) continue;
+      const auto& [group, logs] = table_of(term);
+      std::size_t stride = logs.size();
+      for (const Latent unknown :
+           sums_[group].empty() ? std::span(tables_.groups[group].unknowns) : std::span<const Latent>()) {
+        members_[unknown].push_back({group, stride /= latents_[unknown].size});
+      }
+      sums_[group].resize(logs.size());
+      std::ranges::transform(
+          sums_[group], logs, sums_[group].begin(),
+          [power = static_cast<float>(power_of(term))](float sum, float log) { return sum + power * log; });
+    }
+  }
+
+  // Redraws each unknown in turn, and returns by how much the log of the posterior rose.
+  double scan(double power, bool forwards) {
+    double gain = 0;
+    for (std::size_t turn = 0; turn < unknowns_.size(); ++turn) {
+      const Latent unknown = unknowns_[forwards ? turn : unknowns_.size() - 1 - turn];
+      const std::uint32_t old = values_[unknown];
+      logs_.resize(latents_[unknown].size);
+      weights_.resize(logs_.size());
+      for (std::uint32_t value = 0; value < logs_.size(); ++value) {
+        float sum = 0;
+        for (const auto& [group, stride] : members_[unknown])
+          sum += sums_[group][indices_[group] + stride * value - stride * old];
+        weights_[value] = power * (logs_[value] = sum);
+      }
+      const std::uint32_t now = values_[unknown] = random_.pick(weights_, exponentiate(weights_));
+      if (now == old) continue;
+      gain += logs_[now] - logs_[old];
+      for (const auto& [group, stride] : members_[unknown]) indices_[group] += stride * now - stride * old;
+    }
+    return gain;
+  }
+
+  // Much evidence ties the unknowns so tightly that none can change alone. A tempered transition
+  // (Neal, 1996) changes many at once. While the evidence is fading in, it is always accepted.
+  void melt_and_freeze() {
+    if (power_ <= molten_power) return;
+    Values before;
+    for (const Latent unknown : unknowns_) before.push_back(values_[unknown]);
+    const double hottest = molten_power / power_;
+    double level = 0;
+    double log_ratio = 0;
+    double power = 1;
+    for (int stage = 1; stage <= 2 * stages + 1; ++stage) {
+      const double next =
+          std::pow(hottest, static_cast<double>(std::min(stage, 2 * stages + 1 - stage)) / stages);
+      log_ratio += (next - power) * level;
+      power = next;
+      if (stage <= 2 * stages) level += scan(power, stage <= stages);
+    }
+    if (power_ == 1 && std::log(random_.uniform()) > log_ratio) {
+      for (std::size_t i = 0; i < before.size(); ++i) values_[unknowns_[i]] = before[i];
+      locate();
+    }
+  }
+
+  const Strands& layout_;
+  const TermTables& tables_;
+  const Latents& latents_;
+  const Limits& limits_;
+  Random random_;
+  History history_;
+  std::vector<std::uint32_t>& values_;
+  std::vector<Latent> unknowns_;  // those that never change
+  double power_ = 0;
+  std::uint32_t strand_ = 0;
+
+  std::vector<std::size_t> indices_;          // by group: where its unknowns' present values point
+  std::vector<std::vector<float>> sums_;      // by group; empty if the history does not use it
+  std::vector<std::vector<Member>> members_;  // by latent: the used groups that it is in
   std::vector<std::vector<double>> filtered_;
-  std::vector<std::uint32_t> active_;
   std::vector<double> logs_;
-  std::vector<std::size_t> offsets_;
-  std::vector<double> chances_;
-  std::vector<double> worth_;
+  std::vector<double> weights_;
 };
 
 }  // namespace
 
-std::vector<Values> sample_histories(const Strands& strands, const Latents& latents,
+std::vector<Values> sample_histories(const Strands& strands, const TermTables& tables, const Latents& latents,
                                      std::span<const Latent> wanted, std::size_t sweeps, Random random,
                                      const Limits& limits) {
-  Chain chain(strands, latents, random);
+  Chain chain(strands, tables, latents, random, limits);
   std::vector<Values> samples;
-  for (std::size_t sweep = 0; sweep < sweeps; ++sweep) {
-    limits.check_time();
-    const double done = static_cast<double>(sweep) / static_cast<double>(sweeps);
-    if (!chain.sweep(sweep == 0 ? 0 : std::min(1.0, std::lerp(first_power, 1.0, done / fading_share))))
-      return {};
-    if (done >= discarded_share) samples.push_back(chain.read(wanted));
+  if (!chain.start()) return samples;
+  // A fade can settle on a poor explanation, such as a map with one row shifted, so the best of several is
+  // taken.
+  const std::size_t kept = std::max<std::size_t>(sweeps / 8, 1);
+  std::pair<double, std::vector<std::uint32_t>> best{-HUGE_VAL, chain.values()};
+  for (std::size_t done = kept; done < sweeps; done += fading_sweeps + resting_sweeps) {
+    if (const double score = chain.fade_in(); score > best.first) best = {score, chain.values()};
+  }
+  chain.restore(best.second);
+  while (samples.size() < kept) {
+    chain.sweep(1);
+    samples.push_back(chain.read(wanted));
   }
   return samples;
 }

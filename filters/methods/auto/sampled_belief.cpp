@@ -33,7 +33,8 @@ double Effort::affordable(double cost, double steps) const {
 }
 
 std::size_t Effort::sweeps(double cost) const {
-  return static_cast<std::size_t>(std::max(20.0, std::min(particles / 500, 250 * particles / cost)));
+  return static_cast<std::size_t>(
+      std::min(std::max(particles / 80, 130.0), 2000 * particles / std::max(cost, 1.0)));
 }
 
 SampledBelief::SampledBelief(Latents& latents, const Plan& plan, const Effort& effort, const Limits& limits,
@@ -78,15 +79,19 @@ void SampledBelief::take(std::span<const Factor> factors, std::size_t prior_size
 void SampledBelief::rejuvenate(std::span<const Factor> factors) {
   std::vector<bool> needed = latents_->living();
   const std::optional<Strands> strands = Strands::find(relevant_factors(factors, needed), *latents_);
-  can_rejuvenate_ = strands.has_value();
+  can_rejuvenate_ = strands && effort_->sweeps(strands->cost) >= 100;
   if (!wants_rejuvenation()) return;
+  const std::optional<TermTables> tables =
+      TermTables::make(*strands, *latents_, 500 * effort_->particles, limits_);
+  can_rejuvenate_ = tables.has_value();
+  if (!tables) return;
   std::vector<Latent> held;
   for (const auto& entry : shape_.homes) held.push_back(entry.first);
   const Weight mean = evidence();
   const std::uint64_t seed = seeds_.bits();
   tbb::parallel_for(std::size_t{0}, populations_.size(), [&](std::size_t i) {
-    const auto states =
-        sample_histories(*strands, *latents_, held, effort_->sweeps(strands->cost), Random(seed, i), limits_);
+    const auto states = sample_histories(*strands, *tables, *latents_, held, effort_->sweeps(strands->cost),
+                                         Random(seed, i), limits_);
     if (!states.empty()) populations_[i].restart(shape_, states, mean);
   });
 }

@@ -73,6 +73,7 @@ class Layout {
     if (factor.child != no_latent) touch(factor.child);
     for (const Latent parent : factor.parents) {
       if (made_.is_noise[parent]) {
+        made_.terms_of[parent] = {term};
         std::ranges::for_each(made_.source[parent]->parents, touch);
       } else {
         touch(parent);

@@ -31,6 +31,8 @@ void Tracker::advance() {
   if (solved_ && network_.position() < episode_.size()) forget_past();
   while (fill_window(network_, episode_, episode_.size(), limits_)) {
     hand_over(network_.factors.size());
+    // A history of more than one window is too long to go over again.
+    first_asked_ = SIZE_MAX / 2;
     solve({}, {});
     forget_past();
   }

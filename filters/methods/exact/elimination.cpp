@@ -50,6 +50,11 @@ class Run {
     for (std::size_t index = 0; index < taped_.size(); ++index) {
       const Schedule::Join& join = schedule_.joins[index];
       if (join.inputs.empty()) continue;
+      for (const std::uint32_t input : join.inputs) {
+        const double rows =
+            input < first_result_ && graph_.pieces[input]->table == nullptr ? graph_.pieces[input]->rows : 0;
+        if (rows > budget.work || 50 * rows > budget.bytes) throw OverBudget{50 * rows > budget.bytes};
+      }
       Scope kept;
       for (const std::uint32_t latent : join.kept) kept.push_back(graph_.latents[latent]);
       Table& result = tables_[first_result_ + index] = joiner_.join(inputs(join), kept, budget);
@@ -120,14 +125,12 @@ class Run {
 
 // Cheapest first. Searching for a better order stops once it would cost more than it could save.
 std::vector<Schedule> candidate_schedules(const Graph& graph, double work) {
-  // Estimates ignore that rows merge, so one far over the budget may still fit it.
-  const double hopeless = std::isfinite(work) ? work * 1e4 : 1e150;
-  std::vector<Schedule> schedules{make_schedule(graph, time_order(graph), infinite, hopeless)};
+  std::vector<Schedule> schedules{make_schedule(graph, time_order(graph), infinite, work / 8)};
   for (const Greed greed : {Greed::least_size, Greed::least_fill}) {
     const double best = std::ranges::min(schedules | std::views::transform(&Schedule::cost));
     if (best < 600 * static_cast<double>(graph.pieces.size())) break;
-    if (const auto order = greedy_order(graph, greed, std::min(best, work) / 2)) {
-      schedules.push_back(make_schedule(graph, *order, infinite, hopeless));
+    if (const auto order = greedy_order(graph, greed, std::min(best / 16, work / 32))) {
+      schedules.push_back(make_schedule(graph, *order, infinite, work / 8));
     }
   }
   std::erase_if(schedules, [](const Schedule& schedule) { return std::isinf(schedule.cost); });
@@ -140,36 +143,31 @@ class Solver {
   Solver(const Latents& latents, const Pieces& pieces, const std::vector<bool>& wanted, const Limits& limits)
       : latents_(latents), pieces_(pieces), wanted_(wanted), limits_(limits), joiner_(latents, limits) {}
 
-  // Estimates can be far out, so the schedules take turns, with more work each round.
+  // Estimates can be far out either way, so even a long shot gets a short try.
   bool solve(const Graph& graph, double work, Solution& solution) {
-    std::vector<Schedule> schedules = candidate_schedules(graph, work);
-    const double allowed = work;
-    const double cheapest = schedules.empty() ? 0 : schedules[0].cost;
-    for (double round = std::min(std::max(4 * cheapest, 1e5), 2e8); !schedules.empty(); round *= 8) {
-      for (std::size_t i = 0; i < schedules.size(); ++i) {
-        double share = std::min(i == 0 ? round : round / 8, work);
-        // Within a budget, a long shot gets one short try.
-        if (schedules[i].cost > 4 * allowed) share = std::min(share, allowed / 32);
-        try {
-          attempt(graph, schedules[i], share, solution);
-          return true;
-        } catch (const OverBudget& over) {
-          work -= share;
-          if (over.memory || schedules[i].cost > 4 * allowed)
-            schedules.erase(schedules.begin() + static_cast<std::ptrdiff_t>(i--));
-        }
-        if (work < 1) return false;
+    double portion = 1;
+    for (const Schedule& schedule : candidate_schedules(graph, work)) {
+      const double share = work * (schedule.cost > 8 * work ? std::min(portion, 1.0 / 32) : portion);
+      Budget budget{share, static_cast<double>(limits_.memory)};
+      try {
+        attempt(graph, schedule, budget, solution);
+        spent_ += share - budget.work;
+        return true;
+      } catch (const OverBudget& over) {
+        solution.out_of_memory = solution.out_of_memory || over.memory;
+        portion = 1.0 / 8;
       }
     }
-    if (std::isinf(work)) limits_.check_memory(infinite);
     return false;
   }
 
+  [[nodiscard]] double spent() const { return spent_; }
+
  private:
-  void attempt(const Graph& graph, const Schedule& schedule, double work, Solution& solution) {
+  void attempt(const Graph& graph, const Schedule& schedule, Budget& budget, Solution& solution) {
     Run run(pieces_, graph, schedule, joiner_);
     run.want(wanted_);
-    Budget budget{work, static_cast<double>(limits_.memory)};
+
     run.go_up(budget);
     for (const std::uint32_t item : schedule.left) {
       solution.total *= run.table(item).size() == 0 ? Weight() : run.table(item).weights[0];
@@ -182,29 +180,82 @@ class Solver {
   const std::vector<bool>& wanted_;
   const Limits& limits_;
   Joiner joiner_;
+  double spent_ = 0;
 };
 
-}  // namespace
-
-Solution eliminate(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
-                   const std::vector<bool>& wanted, double work, const Limits& limits) {
-  const Pieces pieces(latents, tables, factors, wanted);
+// Everything that is wanted in one elimination.
+Solution eliminate_together(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
+                            const std::vector<bool>& wanted, double& work, const Limits& limits) {
+  const Pieces pieces(latents, tables, factors, wanted, work);
   Solver solver(latents, pieces, wanted, limits);
   Solution solution{pieces.constant};
+  const double allowed = work;
   for (const Graph& graph : connected_graphs(pieces, latents.count())) {
     if (solution.total.zero()) return {Weight()};
     // A long trace may take longer, as long as each of its steps is cheap.
-    if (solver.solve(graph, work * (1 + static_cast<double>(graph.pieces.size()) / 20000), solution))
-      continue;
+    const double share = allowed * (1 + static_cast<double>(graph.pieces.size()) / 20000);
+    if (solver.solve(graph, share, solution)) continue;
     solution.unsolved.insert(solution.unsolved.end(), graph.latents.begin(), graph.latents.end());
   }
+  work -= solver.spent() + 200 * static_cast<double>(factors.size());
   return solution;
+}
+
+// A latent that no evidence descends from matters only to its own marginal. Where such latents tangle
+// each other, many small eliminations beat one large one.
+bool eliminate_apart(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
+                     const std::vector<bool>& wanted, double work, const Limits& limits, Solution& solution) {
+  std::vector<bool> shared(latents.count());
+  relevant_factors(factors, shared);
+  for (const Table& table : tables) {
+    for (const Latent latent : table.scope) shared[latent] = true;
+  }
+  std::vector<bool> first = wanted;
+  std::vector<Latent> loose;
+  for (const Latent latent : solution.unsolved) {
+    if (latent >= wanted.size() || !wanted[latent] || shared[latent]) continue;
+    first[latent] = false;
+    loose.push_back(latent);
+  }
+  if (loose.empty() || 200 * static_cast<double>(loose.size() * factors.size()) > work) return false;
+  // No later elimination is cheaper than the first, so that may take only its share.
+  double share = work / static_cast<double>(loose.size() + 1);
+  Solution found = eliminate_together(latents, tables, factors, first, share, limits);
+  for (std::size_t i = 0; i < loose.size() && found.unsolved.empty() && !found.total.zero(); ++i) {
+    std::vector<bool> one(wanted.size());
+    one[loose[i]] = true;
+    Solution next = eliminate_together(latents, tables, factors, one, work, limits);
+    if (!next.unsolved.empty() || work < 0) return false;
+    found.marginals.merge(next.marginals);
+  }
+  if (!found.unsolved.empty()) return false;
+  solution = std::move(found);
+  return true;
+}
+
+}  // namespace
+
+// The two ways take turns, with more work each round.
+Solution eliminate(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
+                   const std::vector<bool>& wanted, double work, const Limits& limits) {
+  int memory_failures = 0;
+  for (double round = std::min(work, 5e7);; round = std::min(work, round * 16)) {
+    double left = round;
+    Solution solution = eliminate_together(latents, tables, factors, wanted, left, limits);
+    if (solution.unsolved.empty() ||
+        eliminate_apart(latents, tables, factors, wanted, std::min(work, 4 * round), limits, solution))
+      return solution;
+    if (round == work) return solution;
+    // One more round lets the other orders go as far as memory allows.
+    memory_failures += solution.out_of_memory ? 1 : 0;
+    if (memory_failures == 2 || round > 1e15) limits.check_memory(infinite);
+  }
 }
 
 std::vector<Table> condense(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
                             double max_rows, const Limits& limits) {
   std::vector<bool> living = latents.living();
-  const Pieces pieces(latents, tables, factors, living);
+  const Pieces pieces(latents, tables, factors, living, infinite);
   living.resize(latents.count());
   Joiner joiner(latents, limits);
   Weight constant = pieces.constant;

@@ -181,6 +181,8 @@ Table Joiner::join(std::span<const Table* const> inputs, const Scope& kept, Budg
   const Table& first = *inputs[stages_[0].input];
   for (const Table* input : inputs)
     budget.work -= input == &first ? 40 : 40 + 3 * static_cast<double>(input->size());
+  budget.work -= static_cast<double>(joint_.scope.size() * joint_.scope.size()) / 8;
+  if (budget.work < 0) throw OverBudget{};
   result_index_.reset(joint_.words, first.size(), kept_[0]);
   result_index_.rows.reserve(first.size() * joint_.words);
   result_.weights.reserve(first.size());

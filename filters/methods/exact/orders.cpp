@@ -165,6 +165,9 @@ Order time_order(const Graph& graph) {
 }
 
 std::optional<Order> greedy_order(const Graph& graph, Greed greed, double effort) {
+  const auto too_wide = [](const Scope& scope) { return scope.size() > max_neighbours; };
+  if (std::ranges::any_of(graph.scopes, too_wide) || static_cast<double>(graph.scopes.size()) * 30 > effort)
+    return std::nullopt;
   return Greedy(graph, greed).run(effort);
 }
 

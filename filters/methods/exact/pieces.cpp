@@ -9,8 +9,8 @@ constexpr double max_settings = 1024;
 }  // namespace
 
 Pieces::Pieces(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
-               std::vector<bool> wanted)
-    : latents_(latents), unary_(latents.count()) {
+               std::vector<bool> wanted, double work)
+    : latents_(latents), work_(work), unary_(latents.count()) {
   wanted.resize(latents.count());
   for (const Table& table : tables) {
     for (const Latent latent : table.scope) wanted[latent] = true;
@@ -101,11 +101,12 @@ void Pieces::add_factor(const Factor& factor) {
   double settings = 1;
   double largest = 1;
   for (const Latent parent : factor.parents) {
-    settings *= options(parent);
+    settings = std::min(settings * options(parent), 1e100);
     largest = std::max<double>(largest, options(parent));
   }
   const auto size = static_cast<double>(kernel.nodes.size() * factor.parents.size());
-  if (settings > max_settings && settings > size * largest) return add_chain(factor);
+  if (settings > max_settings && settings > size * largest && (work_ -= 20 * size) > 0)
+    return add_chain(factor);
   double leaves = 0;
   double entries = 0;
   for (const Kernel::Node& node : kernel.nodes) leaves += node.parent == Kernel::leaf ? 1 : 0;

@@ -23,7 +23,7 @@ class Pieces {
  public:
   // `wanted` marks the latents that will be asked about. All arguments must outlive this.
   Pieces(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
-         std::vector<bool> wanted);
+         std::vector<bool> wanted, double work);
 
   std::vector<Piece> list;  // in order of time
   Weight constant{1};
@@ -57,6 +57,7 @@ class Pieces {
   [[nodiscard]] Scope scope_of(const Factor& factor) const;
 
   Latents& latents_;
+  double work_;  // that chains may still take; a kernel left wide puts its part out of reach
   std::vector<Unary> unary_;
   std::vector<std::unique_ptr<Table>> made_;
 };

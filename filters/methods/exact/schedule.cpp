@@ -22,7 +22,7 @@ class Scheduler {
       add_item(graph.scopes[piece], graph.pieces[piece]->rows);
   }
 
-  Schedule run(const Order& order, double max_rows, double max_cost) {
+  Schedule run(const Order& order, double max_rows, double effort) {
     for (const std::uint32_t latent : order) {
       if (counts_[latent] == 0) continue;
       tidy(latent);
@@ -38,7 +38,7 @@ class Scheduler {
         bucket.push_back(add_join(part, false));
       }
       add_join(bucket, true);
-      if (schedule_.cost > max_cost) return {.cost = std::numeric_limits<double>::infinity()};
+      if (steps_ > effort) return {.cost = std::numeric_limits<double>::infinity()};
     }
     join_subsumed();
     for (std::uint32_t item = 0; item < items_.size(); ++item) {
@@ -110,6 +110,7 @@ class Scheduler {
       for (const std::uint32_t latent : items_[item].scope) --counts_[latent];
       schedule_.cost += 40 + items_[item].rows;
     }
+    steps_ += static_cast<double>(joint_.size());
     double settings = 1;
     for (const std::uint32_t latent : joint_) {
       if (counts_[latent] == 0 && goes_[latent]) continue;
@@ -170,13 +171,14 @@ class Scheduler {
   std::size_t mark_ = 0;
   std::vector<bool> goes_;
   Scope joint_;
+  double steps_ = 0;
   Schedule schedule_;
 };
 
 }  // namespace
 
-Schedule make_schedule(const Graph& graph, const Order& order, double max_rows, double max_cost) {
-  return Scheduler(graph, order).run(order, max_rows, max_cost);
+Schedule make_schedule(const Graph& graph, const Order& order, double max_rows, double effort) {
+  return Scheduler(graph, order).run(order, max_rows, effort);
 }
 
 }  // namespace lpf

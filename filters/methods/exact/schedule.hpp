@@ -20,7 +20,7 @@ struct Schedule {
 };
 
 // Latents that the order leaves out stay. So do those whose join would have over `max_rows` rows.
-// Planning stops, with an infinite cost, once that passes `max_cost`.
-Schedule make_schedule(const Graph& graph, const Order& order, double max_rows, double max_cost);
+// Planning stops, with an infinite cost, after `effort` steps.
+Schedule make_schedule(const Graph& graph, const Order& order, double max_rows, double effort);
 
 }  // namespace lpf

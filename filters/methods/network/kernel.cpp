@@ -75,6 +75,10 @@ class Compiler {
         if (entry->second != 0) variable.listed.emplace_back(value, entry->second);
       }
       variable.classes = classes.size();
+      if (variable.size <= 8 * variable.listed.size() + 64) {
+        variable.dense.resize(variable.size);
+        for (const auto& [value, kind] : variable.listed) variable.dense[value] = kind;
+      }
       allowance_ += 8 * classes.size();
     }
   }

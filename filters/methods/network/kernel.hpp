@@ -23,8 +23,10 @@ struct Kernel {
     std::uint32_t size = 0;
     std::uint32_t classes = 1;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> listed;  // value and class, by value
+    std::vector<std::uint32_t> dense;  // the class of every value, where that takes little more room
 
     [[nodiscard]] std::uint32_t class_of(std::uint32_t value) const {
+      if (!dense.empty()) return dense[value];
       const auto found = std::ranges::lower_bound(listed, std::pair(value, 0U));
       return found != listed.end() && found->first == value ? found->second : 0;
     }
