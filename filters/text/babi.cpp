@@ -62,9 +62,11 @@ bool agrees(const std::string& given, const std::string& expected) {
 
 BabiScore score_babi(const Reader& reader, const Source& file, const AskOptions& options) {
   BabiScore score;
+  AskOptions carried = options;
   for (const Quiz& quiz : read_quizzes(file)) {
     options.filter.limits.check_time();
-    const Report report = reader.ask(file.name, quiz.sentences, quiz.questions, options);
+    const Report report = reader.ask(file.name, quiz.sentences, quiz.questions, carried);
+    carried.habits = report.habits;
     for (std::size_t i = 0; i < quiz.answers.size(); ++i) {
       const Reply& reply = report.replies[i];
       const auto& [line, expected] = quiz.answers[i];

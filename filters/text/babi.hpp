@@ -20,7 +20,8 @@ struct BabiScore {
 };
 
 // The likeliest answer has to equal the file's, apart from letter case. The file writes a route by
-// its initials (n,w), and the order of any other list does not count. Throws InputError.
+// its initials (n,w), and the order of any other list does not count. Habits are carried from each
+// story's sentences to the next story; answers never are. Throws InputError.
 BabiScore score_babi(const Reader& reader, const Source& file, const AskOptions& options = {});
 
 }  // namespace lpf::text

@@ -61,13 +61,14 @@ Report Reader::ask(std::string_view file, const std::vector<Sentence>& sentences
     if (!understood[i]) continue;
     timeline.follow(story.chronicle(questions[i].after));
     try {
-      report.replies[i].answers = Answerer(story, timeline).answer(*understood[i]);
+      report.replies[i].answers = Answerer(story, timeline, options.habits).answer(*understood[i]);
     } catch (const Unanswerable& error) {
       report.replies[i].message = error.what();
     }
   }
   timeline.follow(story.chronicle(sentences.size()));
   report.trace = timeline.lines();
+  count_habits(timeline.events(), story.cast, report.habits = options.habits);
   report.notes = std::move(story.notes);
   report.notes.insert(report.notes.end(), timeline.conflicts().begin(), timeline.conflicts().end());
   std::ranges::stable_sort(report.notes, {}, &Note::sentence);

@@ -23,6 +23,7 @@ inline constexpr std::size_t max_story_objects = 500;
 struct AskOptions {
   std::optional<Method> method;  // without one, the default of `lpf filter`
   FilterOptions filter;
+  Habits habits;  // from the report of an earlier story, to carry on what it showed
 };
 
 struct Reply {
@@ -37,6 +38,7 @@ struct Report {
   std::vector<Note> notes;  // what was not understood, or was left out
   StoryProblem problem;
   std::vector<TraceLine> trace;
+  Habits habits;
 };
 
 // A question that is put once so many sentences have been told.

@@ -50,7 +50,7 @@
   (:verbs leave leave exit depart forget abandon leave_behind verbnet:51.2)
   (:frame leave
     ((?theme - place) (:maybe (:locate ?agent ?theme)) (:like go ?theme nothing ?goal ?for))
-    ((?theme - place) (:locate ?agent ?theme) (go ?agent elsewhere))
+    ((?theme - place) (:presume (at ?agent ?theme)) (:locate ?agent ?theme) (go ?agent elsewhere))
     ((?theme - fixture) (not ?goal) (release ?agent))
     ((?theme - vehicle) (not ?goal) (release ?agent))
     ((?theme) (?with - agent) (stow ?theme ?with))
@@ -73,7 +73,7 @@
   ; Moving things.
   (:verbs take take get grab pick pick_up fetch collect gather lift catch seize snatch retrieve obtain acquire
     remove take_out pull_out pull take_back get_out take_down fish_out dig_up dig_out scoop grasp pluck pocket win claim
-    get.1 take.4 remove.1 verbnet:13.5 verbnet:10.1 verbnet:10.5)
+    get.1 take.4 seize.1 grasp.1 lift.1 remove.1 verbnet:13.5 verbnet:10.1 verbnet:10.5)
   (:frame take
     ((?theme - vehicle) (:like go ?vehicle ?theme ?theme nothing))
     ((?theme) (?to) (:like bring))
@@ -123,9 +123,10 @@
     ((:like fall)))
   (:verbs put put place set lay hang drop discard put_down set_down put_away put_back tuck slip slide stuff pack load
     insert stack stick pin attach plant bury deposit dump leave_out lose release ditch throw_away throw_out let_go
-    hide spread replace slot file shove lean store tie tape clip drape prop stash pile stow toss_out put.1 discard.1 verbnet:9)
+    hide spread replace slot file shove lean store tie tape clip drape prop stash pile stow toss_out lay_down relinquish put.1 discard.1 let_go_of.1 verbnet:9)
   (:frame put
     ((?to - agent) (:like give))
+    ((?site - agent) (stow ?theme ?site))
     ((?agent) (not ?theme) (:like go))
     ((?goal - item) (:maybe (take ?agent ?bag)) (:maybe (:locate ?theme ?source)) (put ?agent ?theme ?goal))
     ((?goal - place) (:maybe (new ?theme) (take ?agent ?theme)) (:locate ?agent ?goal) (drop ?agent ?theme))
@@ -137,7 +138,8 @@
   (:verbs drop-off drop_off)
   (:frame drop-off ((?goal) (:like move)) ((:like put)))
   (:verbs throw throw toss kick hit knock blow fling spill send_flying throw.1 verbnet:17.1)
-  (:frame throw ((?to - agent) (stow ?theme ?to)) ((?theme - thing) (:like fall)))
+  (:frame throw ((?to - agent) (stow ?theme ?to)) ((?theme - thing) (:like fall))
+    ((?agent) (release ?theme)))
   (:verbs fall fall tumble sink float drift flow bounce fall.1)
   (:frame fall
     ((?theme - thing) (?goal) (:maybe (:locate ?theme ?source)) (:like send ?to ?goal))
@@ -156,7 +158,7 @@
     ((?to - place) (shift ?theme ?to))
     ((?agent) (not ?to) (?theme - portable) (shift ?theme elsewhere)))
   (:frame not-give ((:presume (not (holds ?to ?theme)))))
-  (:verbs have have hold own possess contain clutch verbnet:15.1 verbnet:100.1)
+  (:verbs have have hold own possess contain clutch hold.2 verbnet:15.1 verbnet:100.1)
   (:frame have
     ((?theme - meal) (:like eat))
     ((?theme - food) (?for - meal) (:like eat))
@@ -165,7 +167,7 @@
     ((?theme - animal) (:locate ?theme ?subject))
     ((old ?theme) (:locate ?theme ?subject)))
   (:verbs wear wear)
-  (:frame wear ((:locate ?theme ?agent) (:observe (worn ?theme))))
+  (:frame wear ((:locate ?theme ?agent) (:observe (worn ?theme)) (:maybe (go ?agent ?to))))
   (:verbs put-on put_on pull_on slip_on try_on don)
   (:frame put-on ((?theme - fixture) (switch-on ?theme)) ((take ?agent ?theme) (wear ?agent ?theme)))
   (:verbs take-off take_off pull_off slip_off kick_off)
@@ -190,7 +192,7 @@
   (:frame not-close ((:presume (open ?theme))))
   (:verbs lock lock bolt lock_up padlock)
   (:frame lock ((?goal - item) (stow ?theme ?goal) (lock ?goal)) ((?goal - place) (shift ?theme ?goal))
-    ((lock ?theme)) ((lock ?last-building)))
+    ((lock ?theme)) ((not ?goal) (lock ?last-building)))
   (:frame not-lock ((:presume (not (locked ?theme)))))
   (:verbs unlock unlock unbolt)
   (:frame unlock ((:presume (locked ?theme)) (unlock ?theme)))
@@ -269,6 +271,8 @@
   (:verbs see see notice hear)
   (:frame see ((?site) (:locate ?theme ?site)) ())
   (:frame other
+    ((?theme - room) (not ?goal) (:locate ?agent ?theme))
+
     ((?to) (not ?theme) (:like go))
     ((?to - item) (?theme - thing) (:like send))
     ((?to - place) (?theme - thing) (:like move))

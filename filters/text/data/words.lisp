@@ -1,7 +1,7 @@
 ; Which nouns are of which type, and what adjectives mean. docs/text.md describes the format.
 (define (lexicon words)
   (:nouns place location.1 body_of_water.1 geological_formation.1 facility.1 way.6 social_event.1 gathering.1
-    land.2 land.4 workplace.1 structure.1 vegetation.1 work home garden yard backyard park beach forest wood
+    land.2 land.4 excavation.3 workplace.1 structure.1 vegetation.1 work home garden yard backyard park beach forest wood
     field farm town village city street road upstairs downstairs outside outdoors indoors party meeting class
     practice concert wedding market playground pool platform shore harbor harbour pond lawn driveway campsite
     square plaza festival lesson rehearsal interview picnic country countryside camp island
@@ -49,6 +49,7 @@
   (:words rooted bed stove oven refrigerator fridge)
   (:words homes home house apartment flat upstairs downstairs bedroom bathroom living_room hall hallway)
   (:words vehicle-parts trunk glovebox compartment dashboard seat)
+  (:words body hand arm lap shoulder mouth neck wrist finger head back beak)
   (:words seats bed sofa couch chair armchair bench seat stool floor ground grass rug hammock)
   (:words male man boy father dad daddy brother son uncle husband grandfather grandpa grandson nephew king prince
     boyfriend waiter actor gentleman postman mailman policeman fisherman
@@ -97,6 +98,6 @@
   (:direction north south east) (:direction east west north)
   (:direction above below right) (:direction right left above)
 
-  ; Where people go to meet a need. These four are the regularities of bAbI task 20's training file
+  ; Where people go to meet a need. These four are as in bAbI task 20's training file
   ; (Weston, Bordes, Chopra, Mikolov and others; CC BY 3.0).
   (:motive hungry kitchen) (:motive thirsty kitchen) (:motive tired bedroom) (:motive bored garden))

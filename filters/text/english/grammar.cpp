@@ -152,6 +152,11 @@ void ClauseBuilder::subject(Opening& opening) {
   clause.subject = phrases(clause, true);
   const Phrase head = clause.subject.back();
   if (among(head.head, "him them me us")) faults_ += 1;
+  // After a comma, a lone word that can be a verb is seldom a new subject.
+  const Token& word = tokens_[head.position];
+  const bool lone =
+      head.kind == Phrase::Kind::common && head.position > 0 && tokens_[head.position - 1].tag == Tag::comma;
+  if (lone && word.can_be(Pos::verb) && !head.plural && !parse_.clauses.empty()) faults_ += 0.4;
   // After an inverted "is", what follows the subject is the predicate.
   if (!opening.auxiliaries.empty() && opening.auxiliaries[0]->lemma == "be") return;
   // "The cake baked by Ann is on the table": a participle, with the main verb still to come.
@@ -238,7 +243,13 @@ int ClauseBuilder::predicates(const Opening& opening) {
     const bool present_after_past =
         before.tense != Tense::present && verb.word.ends_with('s') && !bare && verb.kind == Kind::verb;
     if (present_after_past || question_) faults_ += 1;
-    last = predicate(std::move(next));
+    next.clause.aside = opening.clause.aside;
+    const int previous = std::exchange(last, predicate(std::move(next)));
+    // "was washed and dried by Ann"
+    if (Clause& earlier = parse_.clauses[previous];
+        earlier.passive && earlier.subject.empty() && parse_.clauses[last].passive) {
+      earlier.subject = parse_.clauses[last].subject;
+    }
   }
 }
 

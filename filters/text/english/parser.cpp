@@ -16,6 +16,8 @@ constexpr double unlinked_cost = 2;  // of a tag that no linkage proposes
 constexpr double count_weight = 0.6;
 constexpr double kept_within = 1.5;
 constexpr std::size_t most_parses = 3;
+constexpr std::size_t most_rounds = 20;
+constexpr std::ptrdiff_t beam = 3;
 constexpr double barred = std::numeric_limits<double>::infinity();
 
 using TagCosts = std::array<double, open_tags>;
@@ -45,6 +47,7 @@ struct Candidate {
   Parse parse;
   double faults = 0;
   double cost = 0;
+  bool varied = false;
 };
 
 class Search {
@@ -73,12 +76,15 @@ class Search {
     consider(commonest);
   }
 
-  // Changes one or two neighbouring tags at a time, for as long as that helps.
+  // From each of the best few taggings, changes one tag, or two neighbours if it fits badly.
   std::vector<Candidate> run() {
-    for (double before = barred; best().cost < before;) {
-      before = best().cost;
-      const std::vector<Tag> start = best().tags;
-      const bool faulty = best().faults >= 1;
+    for (std::size_t round = 0; round < most_rounds; ++round) {
+      std::ranges::stable_sort(candidates_, {}, &Candidate::cost);
+      const auto next = std::ranges::find(candidates_, false, &Candidate::varied);
+      if (next - candidates_.begin() >= std::min<std::ptrdiff_t>(beam, std::ssize(candidates_))) break;
+      next->varied = true;
+      const std::vector<Tag> start = next->tags;
+      const bool faulty = next->faults >= 1;
       for (std::size_t i = 0; i < start.size(); ++i) {
         for (const std::vector<Tag>& changed : changes(start, i)) {
           consider(changed);

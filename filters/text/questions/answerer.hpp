@@ -18,7 +18,8 @@ using Answers = std::vector<Answer>;
 
 class Answerer {
  public:
-  Answerer(const Story& story, Timeline& timeline) : story_(story), cast_(story.cast), timeline_(timeline) {}
+  Answerer(const Story& story, Timeline& timeline, const Habits& habits)
+      : story_(story), cast_(story.cast), timeline_(timeline), habits_(habits) {}
 
   // The most probable first. Throws Unanswerable.
   Answers answer(const Question& question);
@@ -58,7 +59,8 @@ class Answerer {
   // reasons.cpp
   Answers why(const Question& question);
   Answers diagnosis();
-  Answers motives(Id agent, Moment moment, bool as_places);
+  Answers motives(Id agent, Moment moment);
+  Answers destinations(Id agent);
   Answers how_to(const Question& question);
   Answers route(const Question& question);
 
@@ -69,6 +71,7 @@ class Answerer {
   const Story& story_;
   const Cast& cast_;
   Timeline& timeline_;
+  const Habits& habits_;  // of earlier stories
 };
 
 Answers yes_or_no(double chance);

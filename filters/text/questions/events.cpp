@@ -48,10 +48,15 @@ std::optional<Roles> Answerer::agree(const Question& question, const Event& even
   const Lexicon& lexicon = story_.knowledge.lexicon;
   const Clause& clause = question.clause;
   const std::string& wanted = question.meaning.frame;
-  const std::string frame =
+  std::string frame =
       event.meaning.frame.empty() ? senses_of(event.clause(), lexicon).frames[0].name : event.meaning.frame;
   if (!same_mood(clause, event) || clause.negated != event.clause().negated) return std::nullopt;
   Roles roles = plain_roles(event.scene, frame, cast_);
+
+  // Whatever the verb, a thing that went to someone was given.
+  const bool handed = !roles["?to"].empty() && cast_.is(roles["?to"][0], "agent") &&
+                      among(frame, "move put throw send bring take");
+  if (handed && among(wanted, "give receive")) frame = "give";
 
   const bool vague = among(wanted, "other nothing see stay");
   const bool general = !vague && (clause.verb == wanted || lexicon.listed("general-motion", clause.verb));
@@ -198,7 +203,7 @@ Answers Answerer::about_event(const Question& question) {
   }
   if (found.empty()) {
     const bool intends = question.word == "where" && question.clause.mood == Mood::future && !agent.empty();
-    return intends ? motives(agent[0], timeline_.now(), true) : Answers();
+    return intends ? destinations(agent[0]) : Answers();
   }
   if (question.asked) return who_or_what(question, found);
   if (question.word == "how") return how_done(found[0]);

@@ -63,7 +63,7 @@ Answers Answerer::why(const Question& question) {
     if (const std::string reason = stated_reason(event); !reason.empty()) return {{reason, chance_of(event)}};
     const Ids& agent = found[0].roles["?agent"];
     if (!agent.empty() && question.clause.verb != "be") {
-      if (Answers needs = motives(agent[0], timeline_.before(event), false); !needs.empty()) return needs;
+      if (Answers needs = motives(agent[0], timeline_.before(event)); !needs.empty()) return needs;
       // Stories tend to give the circumstance first: "It began to rain. Ann went inside."
       const auto own = std::ranges::find(timeline_.events(), &event);
       if (own == timeline_.events().begin()) return {};
@@ -89,29 +89,45 @@ Answers Answerer::diagnosis() {
   std::string open;
   for (const Expression& item : story_.knowledge.initial_items) open += item.text();
   for (const auto& [atom, prior, posterior] : timeline_.revisions()) {
-    const bool told = contains(timeline_.lines() | std::views::transform(&TraceLine::text), "(:observe " + atom + ')');
+    const bool told =
+        contains(timeline_.lines() | std::views::transform(&TraceLine::text), "(:observe " + atom + ')');
     if (!told && posterior - prior > least_revision && open.find(atom) != std::string::npos)
       answers.push_back({in_words(atom), posterior});
   }
   return answers;
 }
 
-// The needs that someone has, or the places that would meet them.
-Answers Answerer::motives(Id agent, Moment moment, bool as_places) {
+// The states that someone is known to be in.
+Answers Answerer::motives(Id agent, Moment moment) {
   Answers answers;
   std::vector<std::string> formulas;
   for (const auto& [id, quality] : story_.open_qualities) {
     const bool plain = story_.knowledge.is_predicate(quality);
     const std::string& need = plain ? quality : cast_[*cast_.named(quality)].text;
-    const auto* motive = story_.knowledge.lexicon.entry("motive", need);
-    if (id != agent || (motive == nullptr && (as_places || plain))) continue;
-    answers.push_back({as_places ? replaced(motive->front().word, '_', ' ') : need});
+    if (id != agent || (plain && story_.knowledge.lexicon.entry("motive", need) == nullptr)) continue;
+    answers.push_back({need});
     formulas.push_back(plain ? call_text(quality, {name(agent)}) : call_text("is", {name(agent), quality}));
   }
   const std::vector<double> chances = timeline_.chances(formulas, moment);
   for (std::size_t i = 0; i < answers.size(); ++i) answers[i].probability = chances[i];
   std::erase_if(answers, [](const Answer& answer) { return answer.probability <= 0.5; });
   for (Answer& answer : answers) answer.probability /= static_cast<double>(answers.size());
+  return answers;
+}
+
+// Where others in the same state have gone, with the lexicon's place counting as one of them.
+Answers Answerer::destinations(Id agent) {
+  Habits habits = habits_;
+  count_habits(timeline_.events(), cast_, habits);
+  Answers answers;
+  for (const auto& [need, share] : motives(agent, timeline_.now())) {
+    std::map<std::string, int>& counts = habits[need];
+    if (const auto* usual = story_.knowledge.lexicon.entry("motive", need))
+      ++counts[replaced(usual->front().word, '_', ' ')];
+    double total = 0;
+    for (const auto& entry : counts) total += entry.second;
+    for (const auto& [place, count] : counts) answers.push_back({place, share * count / total});
+  }
   return answers;
 }
 

@@ -175,10 +175,16 @@ std::string Cast::type_of(const Phrase& phrase, const Slot& slot) const {
       !knowledge_.is_a(noun->usual, "item") && !usually_place)
     return noun->thing;
   const bool vague = among(noun->usual, "notion person animal") ||
-                     (noun->usual == "portable" && slot.kind == Kind::destination);
+                     (noun->usual == "portable" && (slot.kind == Kind::destination || slot.geographic));
   const bool particular = !is_bare(phrase) || slot.kind == Kind::destination;
-  if (spatial && vague && particular && !noun->place.empty()) return noun->place;
-  return slot.kind == Kind::destination && among(noun->usual, "notion meal") ? "place" : noun->usual;
+  if ((spatial || slot.geographic) && vague && particular && !noun->place.empty()) return noun->place;
+  // Going to "the dentist" is going to a place, where going to "his mother" is not.
+  const bool institution = among(noun->usual, "person animal") && phrase.determiner == "the" &&
+                           !phrase.plural && gender_of(phrase) == Gender::unknown;
+  const bool abstract = among(noun->usual, "notion meal");
+  return (slot.kind == Kind::destination && abstract) || (slot.geographic && (institution || abstract))
+             ? "place"
+             : noun->usual;
 }
 
 // "the trunk of the car", "the desk drawer", "the kitchen table"
@@ -281,7 +287,7 @@ Ids Cast::some_of(const Phrase& phrase, const Slot& slot) {
   std::string head = kind->kind == Phrase::Kind::pronoun || is_remainder(*kind) ? "" : kind->head;
   const bool elliptic = head.empty();
   if (elliptic && phrase.count > 0) {
-    const auto plural = antecedents({.kind = Phrase::Kind::pronoun, .head = "them", .plural = true}, {});
+    const auto plural = antecedents({.kind = Phrase::Kind::pronoun, .head = "them", .plural = true}, slot);
     if (!plural.empty() && !entities_[plural[0].ids[0]].proper && !entities_[plural[0].ids[0]].nouns.empty())
       head = entities_[plural[0].ids[0]].nouns[0];
   }
@@ -343,6 +349,9 @@ std::vector<Referent> Cast::resolve(const Phrase& phrase, const Slot& slot) {
       mention(owners[0].ids, phrase.owner[0], 0.3);
     }
   }
+  // What is under Ann's arm is with Ann.
+  const bool spatial = slot.kind == Slot::Kind::location || slot.kind == Slot::Kind::destination;
+  if (owner && spatial && knowledge_.lexicon.listed("body", phrase.head)) return {{{*owner}}};
   std::optional<Id> known = is_indefinite(phrase) && !asking ? std::nullopt : find(phrase, slot, owner);
   if (known && owner && !entities_[*known].owner && !asking) entities_[*known].owner = owner;
   if (known) return {{{*known}}};

@@ -38,6 +38,7 @@ struct Entity {
   bool told = false;      // the story names it
   bool placed = false;    // something has been said of where it is
   bool gone = false;
+  bool worked = false;  // it has been opened, shut or switched
   // Its places and holders as told, which decide what "back" and "two of them" mean.
   std::vector<Id> stops;
 
@@ -55,6 +56,7 @@ struct Slot {
   std::optional<Id> holder;                            // where counted things come from
   bool acquired = false;                               // counted things are likely to be new ones
   bool contrasted = false;                             // "the box" is not "the box of nails"
+  bool geographic = false;                             // it is travelled to, or lies north of something
 };
 
 struct Referent {

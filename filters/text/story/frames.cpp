@@ -58,7 +58,16 @@ std::vector<Meaning> Interpreter::meanings(const Scene& scene, const Senses& sen
     found.push_back(by_frame(scene, "other").value_or(Meaning{}));
     if (found[0].frame.empty()) set_scene(scene, false, found[0].items);
   }
-  for (Meaning& meaning : found) add_results(scene, meaning.items);
+  for (Meaning& meaning : found) {
+    // "left without it": it stayed behind.
+    for (const auto& [preposition, things] : scene.relations) {
+      if (preposition != "without" || scene.roles["?agent"].empty() || !cast_.is(things[0], "item") ||
+          cast_.asking)
+        continue;
+      meaning.items.insert(meaning.items.begin(), located(things[0], scene.roles["?agent"][0], true));
+    }
+    add_results(scene, meaning.items);
+  }
   return found;
 }
 

@@ -33,7 +33,7 @@ std::vector<double> clause_order(const Parse& parse) {
     const auto own = static_cast<double>(i);
     const bool trailing = clause.parent >= 0 && static_cast<std::size_t>(clause.parent) < i;
     const bool earlier =
-        among(clause.link, "after when once because since as as_soon_as while although though where") ||
+        among(clause.link, "after when once because since as as_soon_as while although though") ||
         (clause.link == "relative" && (!clause.aside || clause.verb == "be")) ||
         clause.tense == Tense::earlier_past;
     if (!trailing) {
@@ -44,6 +44,22 @@ std::vector<double> clause_order(const Parse& parse) {
     }
   }
   return keys;
+}
+
+void count_habits(const std::vector<const Event*>& events, const Cast& cast, Habits& habits) {
+  std::map<Id, std::string> states;
+  for (const Event* event : events) {
+    const Clause& clause = event->clause();
+    const Ids& goal = event->scene.roles["?to"];
+    if (!event->asserted() || clause.negated) continue;
+    for (const Id id : event->scene.roles[clause.passive ? "?theme" : "?agent"]) {
+      if (clause.passive || !clause.adjectives.empty()) {
+        states[id] = clause.passive ? clause.form : clause.adjectives[0];
+      } else if (!goal.empty() && cast.is(goal[0], "place") && states.contains(id)) {
+        ++habits[states.extract(id).mapped()][cast[goal[0]].text];
+      }
+    }
+  }
 }
 
 }  // namespace lpf::text

@@ -16,6 +16,7 @@ constexpr double least_share = 0.55;    // of the likeliest place's chance, for 
 // nobody wakes up in the bathroom, and no stove is in the bedroom.
 constexpr double unlisted_weight = 0.15;
 constexpr double unusual_weight = 0.005;
+constexpr double chance_owner_has = 0.7;
 constexpr double chance_of_quality = 0.5;
 constexpr double chance_of_colour = 0.1;
 
@@ -34,7 +35,14 @@ class PriorWriter {
       if (!cast_[id].placed && !cast_[id].nouns.empty()) expect(id, cast_[id].nouns[0], 0);
     }
     for (const Id id : cast_.all("thing")) {
-      if (cast_.is(id, "agent") || usual_.contains(id)) place(id);
+      const std::optional<Id> owner = cast_[id].owner;
+      if (owner && !cast_[id].placed && cast_[id].told && !cast_.is(id, "agent") &&
+          !cast_.is(id, "fixture") && !cast_.is(id, "notion") && cast_.is(*owner, "agent")) {
+        items_.push_back(fmt::format("(probabilistic {} (holds {} {}))", chance_owner_has, cast_[*owner].name,
+                                     cast_[id].name));
+      } else if (cast_.is(id, "agent") || usual_.contains(id)) {
+        place(id);
+      }
     }
     nest_rooms();
     for (const auto& [id, quality] : story_.open_qualities) open(id, quality);

@@ -39,6 +39,7 @@ class Binder {
     preferred_ = lexicon.entry("prefers", frame_);
     for (const Adjunct& adjunct : clause.adjuncts) {
       const std::string& word = adjunct.preposition;
+      mapped_ |= among(word, "north_of south_of east_of west_of");
       contrasted_ |= among(word, "than above below north_of south_of east_of west_of left_of right_of");
       generic_ |=
           clause.verb == "be" && !clause.adjectives.empty() && word == "of" && clause.adjectives[0] != "full";
@@ -95,9 +96,14 @@ class Binder {
 
   Ids bind(const Phrases& phrases, Slot slot, double salience) {
     slot.contrasted = contrasted_;
+    slot.geographic = mapped_ || (slot.kind == Slot::Kind::destination && frame_ == "go");
     Ids group;
     for (const Phrase& phrase : phrases) {
       slot.taken = taken_;
+      // A name that a thing is slipped or delivered to is more likely a person's than a town's.
+      const bool addressed =
+          phrase.kind == Phrase::Kind::name && !clause_.object.empty() && among(frame_, "put move");
+      if (addressed && slot.kind == Slot::Kind::destination) slot.kind = Slot::Kind::recipient;
       auto [entry, added] = bindings_.try_emplace(phrase.position);
       if (added && generic_ && names_kind(phrase, cast_)) {
         entry->second = {{{cast_.quality(phrase.head)}}};
@@ -124,6 +130,7 @@ class Binder {
   const std::vector<Expression>* preferred_;
   bool contrasted_ = false;
   bool generic_ = false;
+  bool mapped_ = false;
   Ids taken_;
 };
 

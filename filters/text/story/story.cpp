@@ -182,17 +182,23 @@ std::vector<Event> Story::read_clause(const Parse& parse, const Clause& clause, 
     }
   }
   if (found[0].asserted()) {
-    for (Event& event : found) introduce(first_new, event.meaning.items);
+    for (Event& event : found) introduce(first_new, event);
     take_note(found[0]);
-    for (const Event& event : found) {
-      for (const Item& item : event.meaning.items) leave_open(item.formula);
-    }
+  }
+  for (Event& event : found) {
+    // Wanting to shut the window does not shut it, but does say that it is open.
+    const bool presupposes = (clause.mood == Mood::wish || clause.mood == Mood::future) && !clause.negated;
+    std::erase_if(event.meaning.items, [&](const Item& item) {
+      return !event.asserted() && !(presupposes && item.kind == Item::Kind::presumption);
+    });
+    for (const Item& item : event.meaning.items) leave_open(item.formula);
   }
   return found;
 }
 
 // "the kitchen table" is in the kitchen, and "the red box" is red.
-void Story::introduce(Id first_new, std::vector<Item>& items) {
+void Story::introduce(Id first_new, Event& event) {
+  std::vector<Item>& items = event.meaning.items;
   Interpreter interpreter(knowledge, cast);
   std::vector<Item> before;
   for (auto id = first_new, end = static_cast<Id>(cast.size()); id < end; ++id) {
@@ -200,6 +206,13 @@ void Story::introduce(Id first_new, std::vector<Item>& items) {
     if (const auto whole = cast[id].whole; whole && (cast.is(*whole, "place") || cast.is(*whole, "item"))) {
       before.push_back({.action = cast.is(*whole, "place") ? "shift" : "stow",
                         .arguments = {cast[id].name, cast[*whole].name}});
+    }
+    // "opened her umbrella"
+    const bool handled = among(event.meaning.frame, "open close switch-on switch-off") &&
+                         !event.clause().negated && contains(event.scene.roles["?theme"], id);
+    if (const auto owner = cast[id].owner;
+        handled && cast.is(id, "portable") && owner && contains(event.scene.roles["?agent"], *owner)) {
+      before.push_back({.action = "take", .arguments = {cast[*owner].name, cast[id].name}});
     }
     for (const std::string& word : cast[id].modifiers) {
       if (!knowledge.lexicon.listed_quality(word) && knowledge.lexicon.noun(word).usual != "colour") continue;
@@ -211,6 +224,9 @@ void Story::introduce(Id first_new, std::vector<Item>& items) {
 
 // Keeps the few notes that reading the next sentence needs, and slips in what was put off.
 void Story::take_note(Event& event) {
+  for (const Id sender : event.meaning.frame == "send" ? event.scene.roles["?agent"] : Ids()) {
+    for (const Id sent : event.scene.roles["?theme"]) cast[sent].stops.push_back(sender);
+  }
   std::vector<Item> items;
   for (Item& item : event.meaning.items) {
     const auto concerns = [&](const auto& waiting) {
@@ -238,8 +254,9 @@ void Story::take_note(Event& event) {
     if (item.arguments.empty()) continue;
     const auto argument = [&](std::size_t i) { return *cast.named(item.arguments[i]); };
     for (std::size_t i = 0; i < item.arguments.size(); ++i) {
-      if (!among(item.action, "become cease open close lock unlock break repair switch-on switch-off"))
-        cast[argument(i)].placed = true;
+      const bool works = among(item.action, "open close lock unlock switch-on switch-off");
+      cast[argument(i)].worked |= works;
+      cast[argument(i)].placed |= !works && !among(item.action, "become cease break repair");
     }
     if (among(item.action, "take have-brought")) cast[argument(1)].stops.push_back(argument(0));
     if (among(item.action, "stow shift settle go walk drive fly"))

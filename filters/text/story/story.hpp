@@ -26,6 +26,9 @@ struct Event {
   }
 };
 
+// How often someone in a state went next to each place: habits["tired"]["bedroom"].
+using Habits = std::map<std::string, std::map<std::string, int>>;
+
 // Something to tell the user about a sentence.
 struct Note {
   std::size_t sentence;
@@ -60,7 +63,7 @@ class Story {
   std::vector<Event> read_clause(const Parse& parse, const Clause& clause, Bindings& bindings,
                                  const std::string& reading);
   std::vector<std::string> add_readings(const std::vector<double>& weights);
-  void introduce(Id first_new, std::vector<Item>& items);
+  void introduce(Id first_new, Event& event);
   void take_note(Event& event);
 
   std::map<int, std::vector<std::string>> pronoun_readings_;  // in this sentence, by position
@@ -74,5 +77,7 @@ class Story {
 int day_part(const Clause& clause, int last);
 // For each clause, a number that sorts it among those of its sentence.
 std::vector<double> clause_order(const Parse& parse);
+
+void count_habits(const std::vector<const Event*>& events, const Cast& cast, Habits& habits);
 
 }  // namespace lpf::text

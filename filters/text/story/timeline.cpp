@@ -54,9 +54,7 @@ void Timeline::follow(const std::vector<const Event*>& events) {
   for (std::size_t i = events_.size(); i < events.size(); ++i) {
     const Event& event = *events_.emplace_back(events[i]);
     const Moment start = now();
-    for (const Item& item : event.meaning.items) {
-      if (event.asserted()) tell(event, item);
-    }
+    for (const Item& item : event.meaning.items) tell(event, item);
     spans_[&event] = {start, now()};
   }
 }
