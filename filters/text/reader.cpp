@@ -41,6 +41,8 @@ Report Reader::ask(std::string_view file, const std::vector<Sentence>& sentences
         located(file, sentence.place,
                 fmt::format("the text names more than {} things; {}", max_story_objects, purpose)));
   }
+  if (story.events.empty() && !sentences.empty())
+    throw InputError(located(file, sentences[0].place, "no sentence of this text could be read as English"));
   Report report{.sentences = sentences};
   std::vector<std::shared_ptr<Question>> understood;
   for (const Interruption& question : questions) {

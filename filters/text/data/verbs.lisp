@@ -117,8 +117,8 @@
   (:verbs move move return drag push roll wheel transfer deliver lead guide escort tow park take_away move.2)
   (:frame move
     ((?to - agent) (:like give))
-    ((?theme - agent) (?agent) (?goal - place) (go ?agent ?goal) (go ?theme ?goal))
-    ((?agent) (?theme - thing) (?goal - place) (go ?agent ?goal) (shift ?theme ?goal))
+    ((?theme - agent) (?agent) (?goal - place) (:maybe (:locate ?theme ?source)) (go ?agent ?goal) (go ?theme ?goal))
+    ((?agent) (?theme - thing) (?goal - place) (:maybe (:locate ?theme ?source)) (go ?agent ?goal) (shift ?theme ?goal))
     ((?agent) (not ?theme) (:like go))
     ((:like fall)))
   (:verbs put put place set lay hang drop discard put_down set_down put_away put_back tuck slip slide stuff pack load

@@ -49,7 +49,7 @@
   (:words rooted bed stove oven refrigerator fridge)
   (:words homes home house apartment flat upstairs downstairs bedroom bathroom living_room hall hallway)
   (:words vehicle-parts trunk glovebox compartment dashboard seat)
-  (:words body hand arm lap shoulder mouth neck wrist finger head back beak)
+  (:words body hand arm lap shoulder mouth neck wrist finger head back beak foot face nose)
   (:words seats bed sofa couch chair armchair bench seat stool floor ground grass rug hammock)
   (:words male man boy father dad daddy brother son uncle husband grandfather grandpa grandson nephew king prince
     boyfriend waiter actor gentleman postman mailman policeman fisherman

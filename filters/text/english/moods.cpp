@@ -53,6 +53,18 @@ void drop_empty_subject(Clause& clause) {
   if (clause.subject.size() == 1 && clause.subject[0].head == "it") clause.subject.clear();
 }
 
+// "Ann left, but Bob didn't."
+void fill_ellipsis(Clause& clause, const Clause& before) {
+  if (clause.verb != "do" || !clause.object.empty() || !clause.adjuncts.empty() || clause.passive ||
+      clause.subject.empty())
+    return;
+  clause.verb = before.verb;
+  clause.particle = before.particle;
+  clause.object = before.object;
+  clause.adjuncts = before.adjuncts;
+  clause.adjectives = before.adjectives;
+}
+
 // In "put the book that she was reading on the shelf", the shelf is where the book was put.
 void reattach(Clause& relative, Clause& parent) {
   const bool needs_goal =
@@ -109,6 +121,7 @@ void spread_moods(std::vector<Clause>& clauses) {
   }
   for (Clause& clause : clauses) {
     if (is_weather(clause)) drop_empty_subject(clause);
+    if (clause.parent < 0 && &clause != clauses.data()) fill_ellipsis(clause, *std::prev(&clause));
     if (clause.parent < 0) continue;
     Clause& parent = clauses[clause.parent];
     if (clause.link == "relative" && clause.position > parent.position) reattach(clause, parent);

@@ -212,7 +212,9 @@ bool ClauseBuilder::noun_complement(int index, const Opening& opening) {
     if (clause.object[0].kind == Phrase::Kind::common && bare) faults_ += 0.6;
     if (clause.object[0].head == "her" && bare) faults_ += 0.6;
     const Phrase& first = clause.object[0];
-    if (first.kind == Phrase::Kind::common && !first.plural && first.determiner.empty() && first.owner.empty()) faults_ += 0.6;
+    if (first.kind == Phrase::Kind::common && !first.plural && first.determiner.empty() &&
+        first.owner.empty())
+      faults_ += 0.6;
     clause.indirect = std::move(clause.object);
   } else if (before != nullptr && !clause.subject.empty() &&
              before->position != clause.subject.back().position) {
@@ -379,7 +381,9 @@ void ClauseBuilder::finish(Clause& clause, const Opening& opening) {
       faults_ += 0.5;  // a bare noun after "is" is nearly always an adjective
     }
   }
-  if (clause.verb == "do" && !clause.indirect.empty()) faults_ += 1;
+  if (clause.verb == "do" &&
+      (!clause.indirect.empty() || !clause.adjectives.empty() || (question_ && opening.auxiliaries.empty())))
+    faults_ += 1;
   if (!clause.passive) return;
   if (!clause.object.empty()) faults_ += 0.3;
   (clause.object.empty() ? clause.object : clause.indirect) = std::exchange(clause.subject, {});

@@ -51,7 +51,9 @@ constexpr std::array<WordClass, 12> closed_classes = {{
      "right_now "
      "right_away after_that following_that after_this before_that by_mistake by_accident on_foot any_more "
      "all_the_way for_a_while after_a_while a_little a_bit of_course next_door in_total once_more please "
-     "at_the_end_of_the_story at_the_start_of_the_story at_the_beginning_of_the_story at_the_moment"},
+     "at_the_end_of_the_story at_the_start_of_the_story at_the_beginning_of_the_story at_the_moment "
+     "for_now for_the_moment at_present so_far by_now these_days as_usual as_well after_all at_that_point "
+     "this_time a_second_time back_and_forth in_fact in_the_meantime"},
     {Tag::genitive, "'s"},
     {Tag::comma, ", ; : - ( )"},
 }};

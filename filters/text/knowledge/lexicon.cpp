@@ -243,6 +243,7 @@ const NounTypes& Lexicon::noun(const std::string& lemma) const {
         consider("notion");
     }
     if (!senses.empty()) consider("notion");
+    types.rare = wordnet_.frequency(lemma, Pos::noun) < 3;
     return types;
   });
 }

@@ -32,6 +32,7 @@ struct NounTypes {
   std::string place;  // the type of its likeliest sense that is a place, or ""
   std::string thing;  // the same for an item, if that sense is about as common as the first
   bool proper = false;
+  bool rare = false;    // neither listed nor seen in the tagged corpus
   bool person = false;  // in some sense
 };
 

@@ -85,6 +85,13 @@ std::optional<Roles> Answerer::agree(const Question& question, const Event& even
   if (wanted == "be" && clause.adjectives != event.clause().adjectives) return std::nullopt;
 
   const Roles asked = plain_roles(question.scene, wanted, cast_);
+  // Going with someone goes both ways.
+  if (!asked["?with"].empty() && contains(roles["?agent"], asked["?with"][0])) {
+    Ids others = roles["?with"];
+    std::ranges::remove_copy(roles["?agent"], std::back_inserter(others), asked["?with"][0]);
+    roles.set("?agent", others);
+    roles.set("?with", asked["?with"]);
+  }
   for (const auto& [role, ids] : asked.all()) {
     if (among(role, "?to ?site ?there ?bag ?last-vehicle ?last-building")) continue;
     if (role == "?subject" && (!asked["?agent"].empty() || ids == asked["?theme"])) continue;

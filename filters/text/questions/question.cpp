@@ -57,13 +57,14 @@ class QuestionReader {
     for (const char* word : {"where", "when", "why", "how"}) {
       if (contains(clause.adverbs, word)) question->word = word;
     }
-    read_children(*question, index);
+    read_complement(*question, index);
     reduce_to_property(clause, question->word, lexicon_, cast_);
     Bindings bindings;
     read_unknown(*question, bindings);
     read_moment(*question);
     const Senses senses = senses_of(clause, lexicon_);
     bind_phrases(clause, senses, lexicon_, cast_, bindings);
+    read_pivot(*question, index);
     question->scene = stage(clause, senses, bindings, cast_);
     question->meaning = Interpreter(story_.knowledge, cast_).meanings(question->scene, senses)[0];
     const bool carried =
@@ -85,24 +86,35 @@ class QuestionReader {
                                [](const Item& item) { return item.kind == Item::Kind::observation; });
   }
 
-  void read_children(Question& question, int index) {
+  // "What did Ann want to buy?" asks about the buying.
+  void read_complement(Question& question, int index) const {
+    for (const Clause& child : parse_.clauses) {
+      const bool open = child.mood != Mood::fact || child.negated || question.clause.verb == "manage";
+      if (child.parent != index || child.link != "to" || !open || !question.clause.adjuncts.empty() ||
+          question.word == "why")
+        continue;
+      const Phrases gap = question.clause.object;
+      question.clause = child;
+      if (child.object.empty()) question.clause.object = gap;
+    }
+  }
+
+  // "... before Ann left?"
+  void read_pivot(Question& question, int index) {
+    When& when = question.when;
     for (int i = 0; i < std::ssize(parse_.clauses); ++i) {
-      const Clause& child = parse_.clauses[i];
-      if (child.parent != index) continue;
-      if (among(child.link, "before after when while once until")) {
-        question.when.kind = among(child.link, "before until") ? When::Kind::before
-                             : among(child.link, "after once") ? When::Kind::after
-                                                               : When::Kind::during;
-        question.when.event = read(i);
-        question.when.event->clause.mood = Mood::fact;
-      } else if (child.link == "to" &&
-                 (child.mood != Mood::fact || child.negated || question.clause.verb == "manage")) {
-        if (!question.clause.adjuncts.empty() || question.word == "why") continue;
-        // "What did Ann want to buy?" asks about the buying.
-        const Phrases gap = question.clause.object;
-        question.clause = child;
-        if (child.object.empty()) question.clause.object = gap;
-      }
+      const std::string& link = parse_.clauses[i].link;
+      if (parse_.clauses[i].parent != index || !among(link, "before after when while once until")) continue;
+      when.kind = among(link, "before until") ? When::Kind::before
+                  : among(link, "after once") ? When::Kind::after
+                                              : When::Kind::during;
+      when.event = read(i);
+      when.event->clause.mood = Mood::fact;
+      // "before it was on the shelf" is "before the shelf".
+      const Ids& ground = when.event->scene.roles["?goal"];
+      if (when.event->clause.verb != "be" || ground.empty()) continue;
+      when.ground = ground[0];
+      when.event.reset();
     }
   }
 
@@ -278,7 +290,7 @@ std::shared_ptr<Question> read_question(Story& story, const std::string& text) {
   const Parse& parse = parses[0];
   if (!parse.unread.empty())
     throw Unanswerable(fmt::format("the words '{}' were not understood", fmt::join(parse.unread, " ")));
-  story.cast.asking = true;
+  story.cast.next_question();
   return QuestionReader(story, parse)
       .read(static_cast<int>(std::ranges::find_if(parse.clauses, is_main) - parse.clauses.begin()));
 }

@@ -112,13 +112,18 @@ std::optional<Id> Cast::last_mentioned(std::initializer_list<std::string_view> t
 }
 
 void Cast::mention(const Ids& ids, const Phrase& phrase, double salience) {
-  if (asking || ids.empty()) return;
+  if (ids.empty()) return;
   const bool pronoun = phrase.kind == Phrase::Kind::pronoun;
   mentions_.push_back({ids, pronoun ? phrase.head : "", salience, clock_});
-  for (const Id id : ids) {
+  for (const Id id : asking ? Ids() : ids) {
     entities_[id].told = true;
     if (pronoun && entities_[id].gender == Gender::unknown) entities_[id].gender = phrase.gender;
   }
+}
+
+void Cast::next_question() {
+  if (!std::exchange(asking, true)) told_mentions_ = mentions_.size();
+  mentions_.resize(told_mentions_);
 }
 
 void Cast::forget_since(const Cast& earlier) {
@@ -211,12 +216,28 @@ std::optional<Id> Cast::whole_of(const Phrase& part) {
 }
 
 Id Cast::introduce(const Phrase& phrase, const Slot& slot, std::optional<Id> owner) {
+  // At a sentence's start "Nils" looks like more than one nil.
+  if (phrase.position == 0 && is_bare(phrase) && phrase.count == 0 && phrase.modifiers.empty() &&
+      !phrase.text.empty()) {
+    const NounTypes& noun = knowledge_.lexicon.noun(phrase.head);
+    const bool acts =
+        slot.kind == Slot::Kind::doer || (slot.kind == Slot::Kind::topic && noun.usual == "notion");
+    if (acts && noun.rare && !(phrase.plural && knowledge_.is_a(noun.usual, "agent"))) {
+      std::string text = phrase.text;
+      text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+      return add({.type = "person",
+                  .text = text,
+                  .nouns = {lower(text)},
+                  .gender = gender_of(phrase),
+                  .proper = true});
+    }
+  }
   Entity entity{.type = type_of(phrase, slot),
                 .text = phrase.text,
                 .nouns = {phrase.head},
                 .modifiers = phrase.modifiers};
   entity.owner = owner;
-  entity.gender = knowledge_.is_a(entity.type, "agent") ? gender_of(phrase) : Gender::unknown;
+  entity.gender = entity.type == "person" ? gender_of(phrase) : Gender::unknown;
   entity.plural = phrase.plural;
   entity.proper = phrase.kind == Phrase::Kind::name;
   entity.heap = phrase.count > most_counted;
@@ -324,6 +345,7 @@ std::vector<Referent> Cast::resolve(const Phrase& phrase, const Slot& slot) {
   const bool partitive =
       phrase.kind == Phrase::Kind::pronoun || knowledge_.lexicon.listed("parts", phrase.head);
   if (partitive && !phrase.of.empty()) return resolve(phrase.of[0], slot);
+  if (Ids load = belongings(phrase, slot); !load.empty()) return {{std::move(load)}};
   if (phrase.kind == Phrase::Kind::pronoun) return antecedents(phrase, slot);
   if (phrase.kind == Phrase::Kind::common) {
     if (Ids ids = some_of(phrase, slot); !ids.empty()) return {{std::move(ids)}};

@@ -57,6 +57,7 @@ struct Slot {
   bool acquired = false;                               // counted things are likely to be new ones
   bool contrasted = false;                             // "the box" is not "the box of nails"
   bool geographic = false;                             // it is travelled to, or lies north of something
+  bool every = false;                                  // "them all"
 };
 
 struct Referent {
@@ -76,7 +77,9 @@ class Cast {
   void forget_since(const Cast& earlier);
   void next_clause() { clock_ += 1; }
   void next_sentence() { clock_ += clauses_a_sentence; }
-  // While set, phrases are those of a question, and add nothing to what the story has told.
+  // From now on phrases are those of a question. They add nothing to what the story has told, and the
+  // next question cannot refer to them.
+  void next_question();
   bool asking = false;
 
   // An entity that words imply without naming it, such as "home" or the bathroom of a shower.
@@ -121,12 +124,14 @@ class Cast {
   std::vector<Referent> antecedents(const Phrase& pronoun, const Slot& slot);
   [[nodiscard]] double fit(const Mention& mention, const Phrase& pronoun, const Slot& slot) const;
   [[nodiscard]] Ids recent_agents() const;
+  [[nodiscard]] Ids belongings(const Phrase& phrase, const Slot& slot) const;
   [[nodiscard]] Ids person_again(const Phrase& phrase, const Slot& slot) const;
 
   const Knowledge& knowledge_;
   std::deque<Entity> entities_;
   absl::flat_hash_map<std::string, Id> names_, qualities_;
   std::vector<Mention> mentions_;
+  std::size_t told_mentions_ = 0;
   double clock_ = 0;
 };
 

@@ -29,7 +29,7 @@ class PriorWriter {
     given_ = fmt::format("{} ", fmt::join(items_, " "));
     if (knowledge_.net) given_ += lower(knowledge_.net->text);
     for (const Event& event : story_.events) {
-      if (event.asserted()) look_at(event);
+      event.asserted() && !event.clause().negated ? look_at(event) : rule_out_goal(event);
     }
     for (const Id id : story_.sought) {
       if (!cast_[id].placed && !cast_[id].nouns.empty()) expect(id, cast_[id].nouns[0], 0);
@@ -55,6 +55,15 @@ class PriorWriter {
   }
 
  private:
+  // Nobody plans to go, or fails to go, to where they already are.
+  void rule_out_goal(const Event& event) {
+    for (const Id goal : event.scene.roles["?to"]) {
+      for (const char* role : {"?agent", "?theme", "?with"}) {
+        for (const Id id : event.scene.roles[role]) not_at_.emplace(id, goal);
+      }
+    }
+  }
+
   // The first that is heard of something hints at where it starts.
   void look_at(const Event& event) {
     for (const Id agent : event.scene.roles["?agent"]) {
@@ -65,17 +74,15 @@ class PriorWriter {
     }
     for (const Item& item : event.meaning.items) {
       // Nobody goes to where they already are.
-      if (among(item.action, "go walk drive fly"))
-        first_goals_.try_emplace(item.arguments[0], item.arguments[1]);
+      if (among(item.action, "go walk drive fly") && moved_.insert(item.arguments[0]).second)
+        not_at_.emplace(*cast_.named(item.arguments[0]), *cast_.named(item.arguments[1]));
+      if (item.formula.starts_with("(at ")) moved_.emplace(split(item.formula)[1]);
       for (const std::string& argument : item.arguments) {
         const Id id = *cast_.named(argument);
         const bool placed = among(item.action, "shift stow take") &&
                             id == *cast_.named(item.arguments[item.action == "take" ? 1 : 0]);
         if (cast_.is(id, "fixture") && heard_.insert(id).second && !placed)
           expect(id, cast_[id].nouns[0], telling_chance);
-      }
-      if (item.kind == Item::Kind::observation && item.formula.starts_with("(at ")) {
-        first_goals_.try_emplace(std::string(split(item.formula)[1]), "");
       }
     }
   }
@@ -87,7 +94,7 @@ class PriorWriter {
       if (place.probability < least_share * places[0].probability) break;
       // Novels put benches in schoolhouses, which is no reason to send anyone there.
       const std::string& type = knowledge_.lexicon.noun(place.location).usual;
-      if (!knowledge_.is_a(type, least > 0 || cast_.is(id, "agent") ? "room" : "place")) continue;
+      if (!knowledge_.is_a(type, least > 0 || cast_.is(id, "agent") ? "room" : "place")) break;
       const Id where = cast_.implied(place.location);
       usual_[id][where] = place.probability;
     }
@@ -107,11 +114,11 @@ class PriorWriter {
     const std::string& name = cast_[id].name;
     if (is_given("at " + name)) return;
     const auto usual = usual_.find(id);
-    const auto goal = first_goals_.find(name);
+
     std::vector<Weighted> options;
     for (const Id place : cast_.all("place")) {
       const std::string& where = cast_[place].name;
-      if (where == "elsewhere" || (goal != first_goals_.end() && goal->second == where)) continue;
+      if (where == "elsewhere" || not_at_.contains({id, place})) continue;
       const bool listed = usual != usual_.end() && usual->second.contains(place);
       const bool unusual = !cast_.is(id, "fixture") || !cast_[place].told ||
                            (knowledge_.lexicon.listed("rooted", cast_[id].nouns[0]) &&
@@ -166,7 +173,8 @@ class PriorWriter {
   std::string given_;
   std::set<Id> heard_;
   std::map<Id, std::map<Id, double>> usual_;
-  std::map<std::string, std::string> first_goals_;
+  std::set<std::string> moved_;
+  std::set<std::pair<Id, Id>> not_at_;
 };
 
 }  // namespace

@@ -63,6 +63,21 @@ Ids Cast::recent_agents() const {
   return ids;
 }
 
+// "both things", "everything", "them all", "the tools": what the agent was told to have.
+Ids Cast::belongings(const Phrase& phrase, const Slot& slot) const {
+  const bool any =
+      among(phrase.head, "thing item belonging everything both") || (slot.every && phrase.head == "them");
+  const bool kind = phrase.plural && among(phrase.determiner, "the both all") &&
+                    knowledge_.lexicon.listed("general-nouns", phrase.head);
+  Ids ids;
+  if (!slot.holder || slot.acquired || asking || !phrase.modifiers.empty() || (!any && !kind)) return ids;
+  for (const Id id : all("item")) {
+    if (entities_[id].holder() == slot.holder && !entities_[id].gone && (any || goes_by(id, phrase)))
+      ids.push_back(id);
+  }
+  return ids.size() > 1 ? ids : Ids();
+}
+
 // "the boy" for the grandson, "both girls" for the two just named.
 Ids Cast::person_again(const Phrase& phrase, const Slot& slot) const {
   if (!phrase.modifiers.empty() || !among(phrase.head, "boy girl man woman child kid friend sister brother"))

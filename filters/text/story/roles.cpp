@@ -69,6 +69,7 @@ class Binder {
       object.holder = source[0];
       object.acquired = false;
     }
+    object.every = contains(clause_.adverbs, "all");
     if (!senses_.idiom && !(property && is_description()))
       bind(clause_.object, object, clause_.passive ? 1 : 0.7);
     for (const Adjunct& adjunct : clause_.adjuncts)
@@ -96,6 +97,7 @@ class Binder {
 
   Ids bind(const Phrases& phrases, Slot slot, double salience) {
     slot.contrasted = contrasted_;
+    if (clause_.parent >= 0 && clause_.link != "to") salience *= 0.7;
     slot.geographic = mapped_ || (slot.kind == Slot::Kind::destination && frame_ == "go");
     Ids group;
     for (const Phrase& phrase : phrases) {
@@ -154,7 +156,7 @@ void place_adjuncts(Scene& scene, const Senses& senses, const Bindings& bindings
   for (const Adjunct& adjunct : clause.adjuncts) {
     const std::string& word = adjunct.preposition;
     Ids ids = entities(adjunct.objects, bindings);
-    if (ids.empty()) continue;
+    if (ids.empty() || (word == "behind" && among(senses.frames[0].name, "close lock"))) continue;
     const bool physical = !cast.is(ids[0], "notion") && !cast.is(ids[0], "quality");
     const bool describes =
         last != nullptr && adjunct.follows == last->objects.back().position && !clause.either;
@@ -167,8 +169,9 @@ void place_adjuncts(Scene& scene, const Senses& senses, const Bindings& bindings
       roles.set("?vehicle", ids);
     } else if (is_locative(word) && physical && describes && last->preposition != "for" &&
                !cast.is(last_ids[0], "agent") && !cast.is(last_ids[0], "notion")) {
-      const bool fits =
-          cast.is(last_ids[0], "place") ? cast.is(ids[0], "place") && among(word, enclosing) : true;
+      const bool fits = cast.is(last_ids[0], "place")
+                            ? cast.is(ids[0], "place") && among(word, enclosing)
+                            : !cast.is(ids[0], "portable") || cast.is(last_ids[0], "portable");
       if (fits) scene.asides.emplace_back(last_ids[0], ids[0]);
     } else if (is_locative(word) && physical) {
       if (clause.either) ids.insert(ids.begin(), roles["?site"].begin(), roles["?site"].end());
@@ -187,6 +190,12 @@ void place_adjuncts(Scene& scene, const Senses& senses, const Bindings& bindings
       roles.set("?site", ids);
     } else {
       if (among(word, "with together_with along_with")) roles.set("?with", ids);
+      if (word.ends_with("with") && senses.frames[0].name == "put" && cast.is(ids[0], "portable") &&
+          !cast[ids[0]].placed) {
+        Ids themes = roles["?theme"];
+        themes.insert(themes.end(), ids.begin(), ids.end());
+        roles.set("?theme", themes);
+      }
       if (word == "for") roles.set("?for", ids);
       scene.relations.emplace_back(word, ids);
     }

@@ -105,7 +105,8 @@ void Story::read_parse(const Parse& parse, const std::string& reading, Bindings&
     if (clause.parent == -1) day_part_ = day_part(clause, day_part_);
   }
   for (const Clause& clause : parse.clauses) {
-    const bool cataphoric = clause.parent > &clause - parse.clauses.data() && cast.all("agent").empty();
+    const bool cataphoric = clause.parent > &clause - parse.clauses.data() && cast.all("agent").empty() &&
+                            !clause.subject.empty() && clause.subject[0].kind == Phrase::Kind::pronoun;
     if (cataphoric) {
       const Clause& main = parse.clauses[clause.parent];
       bind_phrases({.verb = main.verb, .subject = main.subject}, senses_of(main, knowledge.lexicon),
