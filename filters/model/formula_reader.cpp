@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "filters/logic/errors.hpp"
 
@@ -153,10 +154,11 @@ std::vector<Variable> FormulaReader::bind(const Expression& list) {
 Term FormulaReader::term(const Expression& expression) {
   const std::string& name = word(expression, "an object or a variable");
   if (name[0] == '?') {
-    std::vector<std::string> known;
-    for (auto entry = scope_.rbegin(); entry != scope_.rend(); ++entry) {
-      if (entry->first == name) return entry->second;
+    for (const auto& [bound, term] : std::views::reverse(scope_)) {
+      if (bound == name) return term;
     }
+    std::vector<std::string> known;
+    known.reserve(scope_.size());
     for (const auto& entry : scope_) known.push_back(entry.first);
     unknown(expression, "variable", known);
   }

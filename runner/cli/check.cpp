@@ -58,6 +58,7 @@ int run(const ModelOptions& options) {
   options.expect_files(1, 3, usage);
   // Each is read once, since it may be a pipe.
   std::vector<Source> files;
+  files.reserve(options.files.size());
   for (const std::string& file : options.files) files.push_back(read_source(file));
   const bool together = defines_problem(files[0]);
   if (files.size() == 1 && !together && options.prior.empty()) {
