@@ -44,3 +44,8 @@ target_link_libraries(lpf PRIVATE lpf_runner)
 if(LPF_TEXT)
   target_link_libraries(lpf_runner PUBLIC lpf_text)
 endif()
+
+# Later versions of HDF5 give the same names other meanings unless asked for those of 1.10.
+if(HDF5_VERSION VERSION_GREATER_EQUAL 1.12)
+  set_source_files_properties(store/hdf5.cpp PROPERTIES COMPILE_DEFINITIONS H5_USE_110_API)
+endif()

@@ -5,8 +5,7 @@
 //   if (random.uniform() < 0.9) ...
 #pragma once
 
-#include <Random123/philox.h>
-
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -19,10 +18,20 @@ namespace lpf {
 class Random {
  public:
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0, std::uint64_t substream = 0)
-      : state_(philox4x64_R(philox4x64_rounds, {{stream, substream, 0, 0}}, {{seed, 0}})) {}
+      : state_{stream, substream, 0, 0} {
+    auto& s = state_;
+    for (std::uint64_t round = 0; round < 10; ++round) {  // Philox4x64-10 (Salmon and others, 2011)
+      const __uint128_t left = __uint128_t{s[0]} * 0xD2E7470EE14C6C93;
+      const __uint128_t right = __uint128_t{s[2]} * 0xCA5A826395121157;
+      s = {static_cast<std::uint64_t>(right >> 64) ^ s[1] ^ (seed + round * 0x9E3779B97F4A7C15),
+           static_cast<std::uint64_t>(right),
+           static_cast<std::uint64_t>(left >> 64) ^ s[3] ^ (round * 0xBB67AE8584CAA73B),
+           static_cast<std::uint64_t>(left)};
+    }
+  }
 
   std::uint64_t bits() {
-    auto& s = state_.v;
+    auto& s = state_;
     const std::uint64_t result = std::rotl(s[0] + s[3], 23) + s[0];
     const std::uint64_t shifted = s[1] << 17;
     s[2] ^= s[0];
@@ -55,7 +64,7 @@ class Random {
   }
 
  private:
-  philox4x64_ctr_t state_;
+  std::array<std::uint64_t, 4> state_;
 };
 
 }  // namespace lpf
