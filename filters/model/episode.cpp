@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "filters/logic/errors.hpp"
 #include "filters/model/formula_reader.hpp"
@@ -53,20 +54,8 @@ void Episode::keep(Step step) {
   steps_.push_back(std::move(step));
 }
 
-const Episode::Item& Episode::ground(std::string_view file, const Expression& expression) {
-  std::string text = expression.text();
-  if (const auto known = item_numbers_.find(text); known != item_numbers_.end() && !recording_) {
-    const Item& item = items_[known->second];
-    const auto current = [&](const auto& count) {
-      return atoms_.possible(count.first).size() == count.second;
-    };
-    if (std::ranges::all_of(item.possible_counts, current)) return item;
-  }
-  const TraceItem read = read_trace_item(*model_, file, expression);
-  Item item{.text = expression.text(70),
-            .action = !read.calls.empty(),
-            .first_step = static_cast<std::uint32_t>(steps_.size())};
-  Grounder fresh = grounder();
+Episode::Item Episode::ground_with(Grounder& fresh, const TraceItem& read) {
+  Item item{.action = !read.calls.empty(), .first_step = static_cast<std::uint32_t>(steps_.size())};
   std::vector<std::vector<Outcome>> choices;
   const auto take = [&](Step step) {
     for (std::size_t i = item.possible_counts.size(); i < fresh.consulted().size(); ++i) {
@@ -75,22 +64,59 @@ const Episode::Item& Episode::ground(std::string_view file, const Expression& ex
     ++item.step_count;
     keep(std::move(step));
   };
-  try {
-    ground_item(fresh, read, take, recording_ ? &choices : nullptr);
-  } catch (const GroundingTooLarge&) {
-    refuse_size(file, expression.place, item.text);
-  }
-  if (ground_size_ > max_ground_size) {
-    throw InputError(located(file, expression.place,
-                             fmt::format("'{}' takes the ground trace past the limit of {} gates and wires",
-                                         item.text, max_ground_size)));
-  }
+  ground_item(fresh, read, take, recording_ ? &choices : nullptr);
   for (const std::vector<Outcome>& outcomes : choices) {
-    Turn& turn = turns_.emplace_back(Turn{.action = action_count_ + 1, .item = item.text});
+    Turn& turn = turns_.emplace_back(Turn{.action = action_count_ + 1});
     for (const auto& [name, happened] : outcomes) {
       turn.names.push_back(name);
       turn.happened.push_back(happened);
     }
+  }
+  return item;
+}
+
+// An item that keeps going stale is grounded for good, as soon as that takes no more work than the
+// repeats have. Otherwise a long trace would keep a copy of it for each atom that it brings to life.
+Episode::Item Episode::ground_again(const TraceItem& read, const Item& stale) {
+  constexpr std::size_t least_work = 10'000;
+  if (stale.work > least_work && stale.repeats > 2 && std::has_single_bit(stale.repeats)) {
+    Grounder lasting = grounder();
+    lasting.lasting = true;
+    lasting.work = max_grounding_work - std::min(stale.work, max_grounding_work);
+    try {
+      return ground_with(lasting, read);
+    } catch (const GroundingTooLarge&) {  // NOLINT(bugprone-empty-catch): the usual way follows
+    }
+  }
+  Grounder fresh = grounder();
+  Item item = ground_with(fresh, read);
+  item.repeats = stale.repeats + 1;
+  item.work = stale.work + fresh.work;
+  return item;
+}
+
+const Episode::Item& Episode::ground(std::string_view file, const Expression& expression) {
+  std::string text = expression.text();
+  Item item;
+  if (const auto known = item_numbers_.find(text); known != item_numbers_.end() && !recording_) {
+    const auto current = [&](const auto& count) {
+      return atoms_.possible(count.first).size() == count.second;
+    };
+    if (std::ranges::all_of(items_[known->second].possible_counts, current)) return items_[known->second];
+    item = items_[known->second];
+  }
+  const std::size_t first_turn = turns_.size();
+  try {
+    item = ground_again(read_trace_item(*model_, file, expression), item);
+  } catch (const GroundingTooLarge&) {
+    refuse_size(file, expression.place, expression.text(70));
+  }
+  item.text = expression.text(70);
+  for (Turn& turn : std::span(turns_).subspan(first_turn)) turn.item = item.text;
+  if (ground_size_ > max_ground_size) {
+    throw InputError(located(file, expression.place,
+                             fmt::format("'{}' takes the ground trace past the limit of {} gates and wires",
+                                         item.text, max_ground_size)));
   }
   item_of_step_.resize(steps_.size(), items_.size());
   item_numbers_[std::move(text)] = items_.size();

@@ -23,6 +23,7 @@ namespace lpf {
 
 struct Expression;
 struct Model;
+struct TraceItem;
 class Grounder;
 
 class Episode {
@@ -91,6 +92,8 @@ class Episode {
     std::uint32_t first_step = 0;
     std::uint32_t step_count = 0;
     std::vector<std::pair<std::uint32_t, std::size_t>> possible_counts;  // by predicate
+    std::size_t repeats = 0;
+    std::size_t work = 0;  // of all its groundings
   };
   struct Entry {
     std::uint32_t step;
@@ -98,6 +101,8 @@ class Episode {
   };
 
   const Item& ground(std::string_view file, const Expression& expression);
+  Item ground_again(const TraceItem& read, const Item& stale);
+  Item ground_with(Grounder& fresh, const TraceItem& read);
   Formula ground_query(std::string_view text, bool lasting);
   void keep(Step step);
 

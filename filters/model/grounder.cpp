@@ -16,7 +16,7 @@ void collect_guards(const Condition& condition, bool value, std::vector<Guard>& 
 }
 
 void Grounder::spend() {
-  if (++work_ > max_grounding_work || formulas.size() > max_grounding_work) throw GroundingTooLarge{};
+  if (++work > max_grounding_work || formulas.size() > max_grounding_work) throw GroundingTooLarge{};
 }
 
 const std::vector<Atom>& Grounder::possible_atoms(std::uint32_t predicate) {

@@ -69,6 +69,7 @@ class Grounder {
   bool lasting = false;          // keep atoms that are not possible yet, for later steps may make them so
   const State* state = nullptr;  // if set, atoms become their values there
   Random* shuffle = nullptr;     // if set, bindings come in a random rotation
+  std::size_t work = 0;          // spent so far
 
   Formula condition(const Condition& condition, Binding& binding);
   Formula atom(const Fact& fact);
@@ -99,7 +100,6 @@ class Grounder {
              Binding& binding) const;
 
   std::vector<std::uint32_t> consulted_;
-  std::size_t work_ = 0;
 };
 
 }  // namespace lpf

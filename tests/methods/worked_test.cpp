@@ -142,6 +142,18 @@ TEST(Exact, HandlesAWideNoisyOr) {
       1e-12, 1e-12);
 }
 
+// Each lamp that is lit makes `wait` stale, until it is grounded for good. Lamp i then survives 150 - i
+// waits.
+TEST(Exact, FollowsAnActionWhoseReachKeepsGrowing) {
+  Episode episode = episode_of(
+      "(:predicates (lit ?x)) (:action light :parameters (?x) :effect (lit ?x))"
+      "(:action wait :effect (forall (?x) (when (lit ?x) (probabilistic 0.01 (not (lit ?x))))))",
+      "(:objects " + repeated(150, " l{}") + ")", repeated(150, "(light l{}) (wait)"));
+  EXPECT_EQ(episode.step_number(episode.size() - 1), episode.step_number(episode.size() - 3));
+  expect_near(filtered("exact", episode, std::array{episode.query("(lit l0)"), episode.query("(lit l149)")}),
+              {.probabilities = {std::pow(0.99, 150), 0.99}}, 1e-12, 1e-12);
+}
+
 TEST(Exact, CountsAmongManyAtoms) {
   Episode episode =
       episode_of("(:predicates (mine ?x))",

@@ -156,6 +156,8 @@ void Population::keep_candidates(ClusterNumber except) {
     for (const Candidate& candidate : candidates_)
       out = std::copy_n(&chances[candidate.parent * settings], settings, out);
     chances.swap(spare_chances_);
+    // There are fewer particles as a trace goes on.
+    if (chances.capacity() > 4 * chances.size() + 1024) chances.shrink_to_fit();
   }
 }
 

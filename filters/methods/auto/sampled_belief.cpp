@@ -27,9 +27,10 @@ double Effort::exact_work() const {
 }
 
 // A short trace gets a fixed amount of work, and a long one a fixed amount for each step.
-double Effort::affordable(double cost, double steps) const {
-  const double work = 8000 * particles * std::max(1.0, steps / 400);
-  return std::clamp(work / std::max(cost, 1.0), particles / 1000, 4 * particles);
+double Effort::affordable(double cost, double steps, double bytes) const {
+  const double work = 8000 * particles * std::max(1.0, steps / 1000);
+  return std::clamp(std::min(work / std::max(cost, 1.0), 1000 * particles / std::max(bytes, 1.0)),
+                    particles / 1000, 4 * particles);
 }
 
 std::size_t Effort::sweeps(double cost) const {
@@ -48,10 +49,11 @@ void SampledBelief::run(std::span<const Factor> factors, const std::vector<bool>
   const Program program = shape_.compile(factors, living, *latents_, *plan_);
   cost_ += program.cost;
   if (!factors.empty()) steps_ = factors.back().position;
-  const double particles = effort_->affordable(cost_, static_cast<double>(steps_));
-  limits_.check_memory(particles * program.bytes);
+  bytes_ = std::max(bytes_, program.bytes);
+  particles_ = effort_->affordable(cost_, static_cast<double>(steps_), bytes_);
+  limits_.check_memory(particles_ * bytes_);
   const std::size_t each =
-      std::max<std::size_t>(static_cast<std::size_t>(particles) / populations_.size(), 4);
+      std::max<std::size_t>(static_cast<std::size_t>(particles_) / populations_.size(), 4);
   tbb::parallel_for(std::size_t{0}, populations_.size(),
                     [&](std::size_t i) { populations_[i].run(program, each, limits_); });
 }
@@ -167,7 +169,7 @@ Estimate SampledBelief::estimate(std::span<const Factor> extra, std::span<const 
                            literal, found != marginals.end() ? found->second : untouched.at(literal.latent)));
     }
   });
-  Estimate estimate = summarise(tallies, effort_->affordable(cost_, static_cast<double>(steps_)));
+  Estimate estimate = summarise(tallies, particles_);
   estimate.log_evidence = (evidence() / *prior_weight_).log();
   return estimate;
 }

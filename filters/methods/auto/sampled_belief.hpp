@@ -18,8 +18,8 @@ struct Effort {
   double particles = default_particles;
 
   [[nodiscard]] double exact_work() const;
-  // How many particles to keep, when one costs this much over this many steps.
-  [[nodiscard]] double affordable(double cost, double steps) const;
+  // How many particles to keep, when one costs this much over this many steps and is this large.
+  [[nodiscard]] double affordable(double cost, double steps, double bytes) const;
   [[nodiscard]] std::size_t sweeps(double cost) const;
 };
 
@@ -57,6 +57,8 @@ class SampledBelief {
   std::optional<Weight> prior_weight_;
   std::optional<std::size_t> prior_lost_at_;
   double cost_ = 0;
+  double bytes_ = 0;
+  double particles_ = 0;
   std::size_t steps_ = 0;
   bool can_rejuvenate_ = false;
 };

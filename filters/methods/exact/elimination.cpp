@@ -263,7 +263,9 @@ std::vector<Table> condense(Latents& latents, std::span<const Table> tables, std
   for (const Graph& graph : connected_graphs(pieces, latents.count())) {
     Order order = time_order(graph);
     std::erase_if(order, [&](std::uint32_t latent) { return living[graph.latents[latent]]; });
-    const Schedule schedule = make_schedule(graph, order, max_rows, infinite);
+    // Where very many latents live, there could be as many tables of the largest size.
+    const double crowding = std::max(1.0, static_cast<double>(graph.latents.size() - order.size()) / 64);
+    const Schedule schedule = make_schedule(graph, order, std::max(max_rows / crowding, 64.0), infinite);
     Run run(pieces, graph, schedule, joiner);
     Budget budget{infinite, static_cast<double>(limits.memory)};
     try {

@@ -16,7 +16,10 @@ Solution ExactBelief::solve(std::span<const Factor> extra, const std::vector<boo
     prior_weight_ = prior.total;
   }
   factors_.insert(factors_.end(), extra.begin(), extra.end());
-  Solution solution = eliminate(latents_, tables_, factors_, wanted, work_, limits_);
+  // A stream asks after every item, and an item gets less work than a whole trace.
+  const double share =
+      tables_.empty() ? 1 : std::clamp(static_cast<double>(factors_.size()) / 5000, 1.0 / 8, 1.0);
+  Solution solution = eliminate(latents_, tables_, factors_, wanted, share * work_, limits_);
   factors_.erase(factors_.end() - std::ssize(extra), factors_.end());
   solution.total /= *prior_weight_;
   return solution;
@@ -33,7 +36,7 @@ std::size_t ExactBelief::first_impossible() {
 
 void ExactBelief::forget_past() {
   if (factors_.empty()) return;
-  tables_ = condense(latents_, tables_, factors_, std::min(work_ / 64, 0x1p23), limits_);
+  tables_ = condense(latents_, tables_, factors_, std::min(work_ / 256, 0x1p23), limits_);
   factors_.clear();
 }
 

@@ -110,12 +110,13 @@ class Compiler {
     const std::uint32_t node = formula.node();
     if (facts_[node].top != variable) return formula;
     if (facts_[node].stamp != stamp_) {
-      if (depth > max_depth) throw GiveUp{};
+      if (depth > max_depth || visits_ > max_visits) throw GiveUp{};
       Formula result = never;
       if (formulas_.node(formula).kind == Formulas::Kind::outcome) {
         result = std::ranges::binary_search(holding, formulas_.node(formula).second) ? always : never;
       } else {
         State parts(formulas_.parts(formula).begin(), formulas_.parts(formula).end());
+        visits_ += parts.size();
         for (Formula& part : parts) part = cofactor(part, variable, holding, depth + 1);
         result = noted(formulas_.all(parts));
       }
@@ -226,6 +227,7 @@ class Compiler {
     Formula cofactor;
   };
   static constexpr int max_depth = 2000;
+  static constexpr std::size_t max_visits = 10'000'000;
 
   const KernelSpec& spec_;
   ValueSets& sets_;
@@ -235,6 +237,7 @@ class Compiler {
   Formulas formulas_;
   std::vector<NodeFacts> facts_{{UINT32_MAX}};
   std::size_t stamp_ = 0;
+  std::size_t visits_ = 0;
   absl::flat_hash_map<State, std::uint32_t> expanded_;
   absl::flat_hash_map<State, Distribution> summed_;
   std::map<Distribution, std::uint32_t> leaves_;
