@@ -46,7 +46,9 @@ class Run {
     }
   }
 
-  void go_up(Budget& budget) {
+  // With `paced`, no join may take much more than its share, so a run that will not finish ends early.
+  void go_up(Budget& budget, bool paced = false) {
+    const double most = budget.work * std::clamp(6 / static_cast<double>(taped_.size() + 1), 0.005, 0.02);
     for (std::size_t index = 0; index < taped_.size(); ++index) {
       const Schedule::Join& join = schedule_.joins[index];
       if (join.inputs.empty()) continue;
@@ -55,9 +57,12 @@ class Run {
             input < first_result_ && graph_.pieces[input]->table == nullptr ? graph_.pieces[input]->rows : 0;
         if (rows > budget.work || 50 * rows > budget.bytes) throw OverBudget{50 * rows > budget.bytes};
       }
+      const double held_back = paced ? std::max(budget.work - most, 0.0) : 0;
+      budget.work -= held_back;
       Scope kept;
       for (const std::uint32_t latent : join.kept) kept.push_back(graph_.latents[latent]);
       Table& result = tables_[first_result_ + index] = joiner_.join(inputs(join), kept, budget);
+      budget.work += held_back;
       budget.bytes -= result.bytes();
       for (const std::uint32_t input : join.inputs) {
         if (input >= first_result_ && !taped_[index]) budget.bytes += tables_[input].bytes();
@@ -143,14 +148,15 @@ class Solver {
   Solver(const Latents& latents, const Pieces& pieces, const std::vector<bool>& wanted, const Limits& limits)
       : latents_(latents), pieces_(pieces), wanted_(wanted), limits_(limits), joiner_(latents, limits) {}
 
-  // Estimates can be far out either way, so even a long shot gets a short try.
+  // Estimates can be far out either way, so even a long shot is tried for as long as it keeps pace.
   bool solve(const Graph& graph, double work, Solution& solution) {
     double portion = 1;
     for (const Schedule& schedule : candidate_schedules(graph, work)) {
-      const double share = work * (schedule.cost > 8 * work ? std::min(portion, 1.0 / 32) : portion);
+      const bool long_shot = schedule.cost > 8 * work;
+      const double share = work * portion * (long_shot ? 4 : 1);
       Budget budget{share, static_cast<double>(limits_.memory)};
       try {
-        attempt(graph, schedule, budget, solution);
+        attempt(graph, schedule, budget, long_shot, solution);
         spent_ += share - budget.work;
         return true;
       } catch (const OverBudget& over) {
@@ -164,11 +170,10 @@ class Solver {
   [[nodiscard]] double spent() const { return spent_; }
 
  private:
-  void attempt(const Graph& graph, const Schedule& schedule, Budget& budget, Solution& solution) {
+  void attempt(const Graph& graph, const Schedule& schedule, Budget& budget, bool paced, Solution& solution) {
     Run run(pieces_, graph, schedule, joiner_);
     run.want(wanted_);
-
-    run.go_up(budget);
+    run.go_up(budget, paced);
     for (const std::uint32_t item : schedule.left) {
       solution.total *= run.table(item).size() == 0 ? Weight() : run.table(item).weights[0];
     }
