@@ -16,8 +16,8 @@
 
 namespace lpf::text {
 
-inline constexpr std::size_t max_story_bytes = 100'000;
-inline constexpr std::size_t max_story_sentences = 1'000;
+inline constexpr std::size_t max_story_bytes = 30'000;
+inline constexpr std::size_t max_story_sentences = 500;
 inline constexpr std::size_t max_story_objects = 500;
 
 struct AskOptions {

@@ -28,7 +28,7 @@ def test_the_morning_story(lpf, stories):
     assert lpf("ask", stories / "morning.txt", "Where is John?").stdout == "Where is John?\n  1.00  work\n"
 
 
-@pytest.mark.parametrize("method", ["exact", "paths", "smc", "scai", "sr-actions", "s-actions"])
+@pytest.mark.parametrize("method", ["auto", "exact", "paths", "smc", "scai", "sr-actions", "s-actions"])
 def test_every_method_answers_alike(ask, stories, method):
     found = ask(stories / "morning.txt", "Is the light on?", "Where did John wake up?", "--method", method)
     assert found == [("yes", pytest.approx(0.7, abs=0.04)), ("bedroom", pytest.approx(1, abs=0.04))]

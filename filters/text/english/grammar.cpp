@@ -95,21 +95,16 @@ void ClauseBuilder::front(Opening& opening) {
   Clause& clause = opening.clause;
   while (true) {
     if (at("there") && at(Kind::auxiliary, 1)) return;
-    if (at(Kind::comma)) {
+    if (at(Kind::comma) || (at(Kind::preposition) && at(Kind::comma, 1))) {
       take();
-    } else if (at(Kind::preposition) && at(Kind::phrase, 1)) {
-      clause.adjuncts.push_back({take().word});
-      clause.adjuncts.back().objects = {take().phrase};
-    } else if (at(Kind::subordinator) && at(Kind::phrase, 1) && !at_clause(1)) {
+    } else if (at(Kind::phrase, 1) && (at(Kind::preposition) || (at(Kind::subordinator) && !at_clause(1)))) {
       clause.adjuncts.push_back({take().word});
       clause.adjuncts.back().objects = {take().phrase};
     } else if (at(Kind::subordinator) && at(Kind::comma, 2) && !at_verb(1)) {
       at_ += 2;  // "Once inside, ..."
     } else if (at(Kind::subordinator) || (at("when") && !(question_ && at(Kind::auxiliary, 1)))) {
       subordinate(-2, true);
-    } else if (at(Kind::preposition) && at_participle(1)) {
-      dependent(-2, take().word, {}, true);
-    } else if (at(Kind::to)) {
+    } else if (at(Kind::to) || (at(Kind::preposition) && at_participle(1))) {
       dependent(-2, take().word, {}, true);
     } else if (at_participle() && at(Kind::verb)) {
       dependent(-2, "ing", {}, true);
@@ -117,8 +112,6 @@ void ClauseBuilder::front(Opening& opening) {
       // "Tired and hungry, she sat down."
       parse_.clauses.push_back({.verb = "be", .adjectives = {take().word}, .link = "as", .parent = -2});
       surface_subjects_.emplace_back();
-      take();
-    } else if (at(Kind::preposition) && at(Kind::comma, 1)) {
       take();
     } else if ((at(Kind::negation) && !at("neither")) || !modifier(clause)) {
       return;

@@ -85,19 +85,19 @@ void inherit(Clause& clause, const Clause& parent) {
     clause.tense = parent.tense;
   if (among(clause.link, "without instead_of rather_than")) clause.negated = true;
   if (clause.mood != Mood::fact) return;
+  const bool purpose = among(clause.link, "so_that for whether");
   const bool independent =
       among(clause.link, "relative because since") || (!governed && clause.tense != Tense::present);
   if (parent.mood != Mood::fact && parent.mood != Mood::command && !independent) {
     clause.mood = parent.mood;
-  } else if (among(clause.link, "so_that for whether")) {
-    clause.mood = Mood::wish;
   } else if (among(clause.link, "that where what why how who") && !among(parent.verb, knowing) &&
              (among(parent.verb, reporting) || (clause.link == "that" && parent.verb != "be"))) {
     clause.mood = Mood::reported;
   } else if (governed && clause.link != "that" && among(parent.verb, failing)) {
     clause.negated = !parent.negated;
-  } else if (clause.link == "to" ? !was_done(clause, parent)
-                                 : governed && (among(parent.verb, musing) || has_trouble(parent))) {
+  } else if (clause.link == "to"
+                 ? !was_done(clause, parent)
+                 : purpose || (governed && (among(parent.verb, musing) || has_trouble(parent)))) {
     clause.mood = Mood::wish;
   } else if (clause.link == "to") {
     clause.negated = clause.negated != parent.negated;

@@ -52,7 +52,7 @@ void ClauseBuilder::verb_group(Opening& opening) {
     } else if ((group.empty() || group.back()->kind == Kind::auxiliary || gets_done) && at_verb()) {
       while (modifier(clause)) {
       }
-      if (!(at("going") && at(Kind::to, 1) && !group.empty())) group.push_back(&take());
+      if (!at("going") || !at(Kind::to, 1) || group.empty()) group.push_back(&take());
     } else {
       break;
     }
@@ -150,14 +150,10 @@ bool ClauseBuilder::complement(int index, Opening& opening) {
       }
       return true;
     case Kind::question:
-      if (const Phrase* antecedent = phrase_before();
-          antecedent != nullptr && at("who whom which that where whose") &&
-          !(takes_clause(clause.verb) && at("that where") && at_clause(1) &&
-            among(clause.verb, "tell ask remind show"))) {
-        relative(*antecedent, index, opening.nested);
-      } else if (at(Kind::phrase, 1) && at("that") && !at_clause(1)) {
-        take();
-      } else if (at(Kind::end, 1)) {
+      if (const bool reports = at("that where") && at_clause(1) && among(clause.verb, "tell ask");
+          phrase_before() != nullptr && at("who whom which that where whose") && !reports) {
+        relative(*phrase_before(), index, opening.nested);
+      } else if (at(Kind::end, 1) || (at(Kind::phrase, 1) && at("that") && !at_clause(1))) {
         take();
       } else {
         subordinate(index, opening.nested);

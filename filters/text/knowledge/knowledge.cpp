@@ -25,6 +25,7 @@ Expression part(const Expression& action, std::string_view keyword) {
 
 std::vector<std::string> parameter_names(const Action& action) {
   std::vector<std::string> names;
+  names.reserve(action.parameters.size());
   for (const Variable& parameter : action.parameters) {
     names.push_back(parameter.name.starts_with('?') ? parameter.name : '?' + parameter.name);
   }

@@ -42,7 +42,7 @@ class Knowledge {
   // Whether a quality has a predicate of its own, as in (open door), and not (is door red).
   [[nodiscard]] bool is_predicate(std::string_view quality) const;
   // With the arguments in place of the parameters; "" if there is none.
-  [[nodiscard]] std::string precondition(const std::string& action,
+  [[nodiscard]] std::string precondition(const std::string& name,
                                          std::span<const std::string> arguments) const;
   // Where such a thing is usually found, likeliest first.
   [[nodiscard]] std::span<const Whereabouts> usual_places(const std::string& noun) const;

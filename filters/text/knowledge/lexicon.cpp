@@ -22,6 +22,7 @@ void check_shape(std::string_view file, const Expression& section) {
   const auto found = shapes.find(section.head());
   if (found == shapes.end()) {
     std::vector<std::string> known;
+    known.reserve(shapes.size());
     for (const auto& shape : shapes) known.push_back(shape.first);
     throw InputError(located(
         file, section.place,

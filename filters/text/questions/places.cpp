@@ -31,6 +31,17 @@ Answers Answerer::where(const Question& question) {
   if (when.kind == When::Kind::before && when.ground && cast_.is(*when.ground, "place")) {
     if (Answers answers = where_before(subject, *when.ground); !answers.empty()) return answers;
   }
+  if (when.kind == When::Kind::before && when.ground) {
+    // Not in the hands that put it there, if it is known where they took it from.
+    const Moment put = moment_of(question);
+    const std::string carried = fmt::format("(exists (?a - agent) (holds ?a {}))", name(subject));
+    Moment taken = put;
+    while (taken > 0 && chance(carried, taken) > 0.5) --taken;
+    Answers answers = where_is(subject, taken);
+    return std::ranges::max_element(answers, {}, &Answer::probability)->text == not_known
+               ? where_is(subject, put)
+               : answers;
+  }
   if (when.kind != When::Kind::after || !when.ground || !cast_.is(*when.ground, "place"))
     return where_is(subject, moment_of(question));
   // "after the bank" is wherever came next.

@@ -167,6 +167,7 @@ class QuestionReader {
 
   static void write_formula(Question& question) {
     std::vector<std::string> parts;
+    parts.reserve(question.meaning.items.size());
     for (const Item& item : question.meaning.items)
       parts.push_back(item.wider.empty() ? item.formula : item.wider);
     question.formula = parts.size() == 1 ? parts[0]

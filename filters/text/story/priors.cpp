@@ -16,6 +16,8 @@ constexpr double least_share = 0.55;    // of the likeliest place's chance, for 
 // nobody wakes up in the bathroom, and no stove is in the bedroom.
 constexpr double unlisted_weight = 0.15;
 constexpr double unusual_weight = 0.005;
+constexpr std::size_t most_starting_places = 8;
+constexpr std::size_t starting_places_in_all = 40;  // shared among the agents
 constexpr double chance_owner_has = 0.7;
 constexpr double chance_of_quality = 0.5;
 constexpr double chance_of_colour = 0.1;
@@ -110,13 +112,31 @@ class PriorWriter {
            given_.find(' ' + node + "__") != std::string::npos;
   }
 
+  // Its usual places, and those first named closest to it in the text. Any other counts as
+  // elsewhere, which keeps a long story's people from all depending on one another.
+  [[nodiscard]] Ids nearby_places(Id id) const {
+    Ids places = cast_.all("place");
+    const auto usual = usual_.find(id);
+    const auto distance = [&](Id place) {
+      return usual != usual_.end() && usual->second.contains(place)
+                 ? 0
+                 : std::max(place, id) - std::min(place, id);
+    };
+    std::ranges::stable_sort(places, {}, distance);
+    const std::size_t share = std::min(
+        most_starting_places, starting_places_in_all / std::max<std::size_t>(cast_.all("agent").size(), 1));
+    places.resize(std::min(places.size(), std::max(share, usual == usual_.end() ? 0 : usual->second.size())));
+    std::ranges::sort(places);
+    return places;
+  }
+
   void place(Id id) {
     const std::string& name = cast_[id].name;
     if (is_given("at " + name)) return;
     const auto usual = usual_.find(id);
 
     std::vector<Weighted> options;
-    for (const Id place : cast_.all("place")) {
+    for (const Id place : nearby_places(id)) {
       const std::string& where = cast_[place].name;
       if (where == "elsewhere" || not_at_.contains({id, place})) continue;
       const bool listed = usual != usual_.end() && usual->second.contains(place);

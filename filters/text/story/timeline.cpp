@@ -64,16 +64,17 @@ void Timeline::append(const Event& event, std::string text, bool filled) {
   lines_.push_back({std::move(text), event.sentence, filled});
 }
 
-std::vector<double> Timeline::present(const std::vector<std::string>& formulas) {
+Estimate Timeline::present(const std::vector<std::string>& formulas) {
   const std::vector<Formula> ground = ground_now(*episode_, formulas);
   filter_->advance();
-  return filter_->estimate(ground).probabilities;
+  return filter_->estimate(ground);
 }
 
 double Timeline::chance_given(const std::string& formula, const std::string& reading) {
-  if (reading.empty()) return present({formula})[0];
+  if (reading.empty()) return present({formula}).probabilities[0];
   const std::string meant = call_text("meant", {reading});
-  const std::vector<double> chances = present({fmt::format("(and {} {})", meant, formula), meant});
+  const std::vector<double> chances =
+      present({fmt::format("(and {} {})", meant, formula), meant}).probabilities;
   return chances[1] < impossible ? 1 : chances[0] / chances[1];
 }
 
@@ -101,17 +102,25 @@ void Timeline::tell(const Event& event, const Item& item) {
 bool Timeline::ensure(const Event& event, const std::string& formula) {
   const std::string& reading = event.reading;
   if (chance_given(formula, reading) >= surprising) return true;
-  if (const std::optional<Plan> plan = find_plan(*model_, request(formula)); plan && !plan->steps.empty()) {
+  const PlanRequest wanted = request(formula);
+  if (const std::optional<Plan> plan = find_plan(*model_, wanted); plan && !plan->steps.empty()) {
     for (const PlanStep& step : plan->steps) {
       const std::string needs = story_.knowledge.precondition(step.action, step.arguments);
       if (!needs.empty() && chance_given(needs, reading) < impossible) break;
       append(event, call_under(reading, call_text(step.action, step.arguments)), true);
     }
-    // A reading that needs something unsaid is the less likely for it.
-    if (!reading.empty())
+    // A reading that needs something unsaid is the less likely for it, unless that is only to have
+    // a thing of which nothing was known.
+    const PlanStep& first = plan->steps[0];
+    const auto concerns = [&](const Fact& fact) {
+      return contains(fact.arguments, model_->vocabulary.object_names.find(first.arguments.back()));
+    };
+    const bool costless =
+        plan->steps.size() == 1 && first.action == "take" && std::ranges::none_of(wanted.state, concerns);
+    if (!reading.empty() && !costless)
       append(event, fmt::format("(:observe (meant {}) {:.3g} 1)", reading, plan->chance), true);
   }
-  if (present({under(reading, formula)})[0] > impossible) return true;
+  if (present({under(reading, formula)}).probabilities[0] > impossible) return true;
   conflicts_.push_back({event.sentence, fmt::format("'{}' conflicts with the story so far, and was left out",
                                                     event.clause().text)});
   return false;
@@ -169,7 +178,11 @@ PlanRequest Timeline::request(const std::string& goal) {
 }
 
 std::vector<double> Timeline::chances(const std::vector<std::string>& formulas, Moment moment) {
-  if (moment == now() && !inference_.answering) return present(formulas);
+  if (moment == now() && (!inference_.answering || inference_.answering->name == inference_.reading.name)) {
+    // An exact result is the same whatever the seed, so the trace need not be gone over again.
+    Estimate estimate = present(formulas);
+    if (estimate.exact || !inference_.answering) return std::move(estimate.probabilities);
+  }
   Episode episode(model_);
   const auto replay = [&](Moment from, Moment to) {
     for (Moment line = from; line < to; ++line) episode.append(Source{"<story>", lines_[line].text});

@@ -63,7 +63,7 @@ class Timeline {
   void tell(const Event& event, const Item& item);
   bool ensure(const Event& event, const std::string& formula);
   void append(const Event& event, std::string text, bool filled = false);
-  std::vector<double> present(const std::vector<std::string>& formulas);
+  Estimate present(const std::vector<std::string>& formulas);
   double chance_given(const std::string& formula, const std::string& reading);
   std::vector<Fact> likeliest_state();
 
