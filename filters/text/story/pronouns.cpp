@@ -122,7 +122,7 @@ std::vector<Referent> Cast::antecedents(const Phrase& pronoun, const Slot& slot)
       return {{std::move(agents)}};
   }
   if (found.empty()) {
-    if (pronoun.gender == Gender::unknown && !(pronoun.plural && slot.kind == Slot::Kind::doer)) return {};
+    if (pronoun.gender == Gender::unknown && (!pronoun.plural || slot.kind != Slot::Kind::doer)) return {};
     return {{{person(pronoun.plural ? "they" : pronoun.gender == Gender::male ? "he" : "she")}}};
   }
   const double least = kept_share * found[0].weight;

@@ -162,6 +162,7 @@ void place_adjuncts(Scene& scene, const Senses& senses, const Bindings& bindings
         last != nullptr && adjunct.follows == last->objects.back().position && !clause.either;
     const bool has_goal =
         std::ranges::any_of(clause.adjuncts, [](auto& other) { return among(other.preposition, towards); });
+    const bool climbs = among(word, "up down") || (word == "over" && !clause.object.empty());
     if (describes && last->objects.back().head == "way") {
       // "On the way to school" is not yet there.
     } else if (travels && cast.is(ids[0], "vehicle") &&
@@ -183,10 +184,8 @@ void place_adjuncts(Scene& scene, const Senses& senses, const Bindings& bindings
       roles.set("?to", ids);
     } else if (among(word, away_from) && physical) {
       roles.set("?source", ids);
-    } else if (among(word, paths) && cast.is(ids[0], "place") && !has_goal) {
-      roles.set("?site", ids);
-    } else if ((among(word, "up down") || (word == "over" && !clause.object.empty())) &&
-               cast.is(ids[0], "fixture") && !has_goal) {
+    } else if (!has_goal &&
+               (cast.is(ids[0], "place") ? among(word, paths) : cast.is(ids[0], "fixture") && climbs)) {
       roles.set("?site", ids);
     } else {
       if (among(word, "with together_with along_with")) roles.set("?with", ids);

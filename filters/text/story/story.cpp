@@ -190,7 +190,7 @@ std::vector<Event> Story::read_clause(const Parse& parse, const Clause& clause, 
     // Wanting to shut the window does not shut it, but does say that it is open.
     const bool presupposes = (clause.mood == Mood::wish || clause.mood == Mood::future) && !clause.negated;
     std::erase_if(event.meaning.items, [&](const Item& item) {
-      return !event.asserted() && !(presupposes && item.kind == Item::Kind::presumption);
+      return !event.asserted() && (!presupposes || item.kind != Item::Kind::presumption);
     });
     for (const Item& item : event.meaning.items) leave_open(item.formula);
   }

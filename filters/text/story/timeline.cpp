@@ -211,10 +211,12 @@ double Timeline::chance_after(const std::vector<PlanStep>& steps, const std::str
 std::vector<Timeline::Revision> Timeline::revisions() {
   const Episode start(model_);
   std::vector<std::string> atoms;
+  atoms.reserve(start.fluents().size());
   for (std::size_t i = 0; i < start.fluents().size(); ++i) atoms.push_back(start.fluent_name(i));
   const std::vector<double> priors = run_filter(inference_.reading, start, start.fluents()).probabilities;
   const std::vector<double> posteriors = chances(atoms, 0);
   std::vector<Revision> found;
+  found.reserve(atoms.size());
   for (std::size_t i = 0; i < atoms.size(); ++i) found.push_back({atoms[i], priors[i], posteriors[i]});
   return found;
 }
