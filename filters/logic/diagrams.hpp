@@ -161,7 +161,7 @@ class Reasoner {
 
   Diagram test(std::uint32_t latent, Diagram low, Diagram high);
   std::uint32_t branch(std::uint32_t latent, std::uint32_t low, std::uint32_t high, std::int64_t tilt);
-  Diagram select_below(Diagram test, Diagram yes, Diagram no, int depth);
+  Diagram select_below(Diagram condition, Diagram yes, Diagram no, int depth);
   [[nodiscard]] Split split(std::uint32_t posterior, Diagram formula, int depth) const;
   Weighing& cached(std::uint32_t posterior, std::uint32_t formula, std::uint32_t operation);
   Weight count(std::uint32_t posterior, Diagram formula, int depth);

@@ -36,7 +36,7 @@ class NodeTable {
 
   const Node& operator[](std::uint32_t index) const { return nodes_[index]; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
-  [[nodiscard]] std::size_t bytes() const { return capacity_ * (sizeof(Node) + 10); }
+  [[nodiscard]] std::size_t bytes() const { return capacity_ * node_bytes; }
 
   // `complete` fills in what follows from a node's identity; it runs only for a new node.
   template <typename Complete>
@@ -77,7 +77,7 @@ class NodeTable {
     const bool was_full = unclaimed_ >= capacity_;
     const bool grow = was_full && (must_grow || small || live * 2 > capacity_);
     const std::size_t capacity = grow ? capacity_ * (small ? 4 : 2) : capacity_;
-    limits.check_memory(static_cast<double>(others + bytes() * (capacity / capacity_)));
+    limits.check_memory(static_cast<double>(others + capacity * node_bytes));
     const auto marks = std::move(marks_);
     allocate(capacity);
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, 2 * capacity, 1 << 16), [&](const auto& range) {
@@ -98,6 +98,7 @@ class NodeTable {
 
  private:
   static constexpr std::uint32_t chunk = 128;
+  static constexpr std::size_t node_bytes = sizeof(Node) + 10;  // with its slots and marks
 
   [[nodiscard]] std::size_t mask() const { return 2 * capacity_ - 1; }
 

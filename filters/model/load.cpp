@@ -40,7 +40,10 @@ class Definitions {
     }
     if (found.size() == 1) return *found[0];
     if (names.empty())
-      throw InputError(located(file_, {}, fmt::format("no {} is defined in this file", kind)));
+      throw InputError(located(file_, {},
+                               fmt::format("no {} is defined in this file; the files go in the order DOMAIN "
+                                           "PROBLEM TRACE, so is one missing or out of place?",
+                                           kind)));
     if (found.empty()) {
       throw InputError(
           located(file_, {},

@@ -83,7 +83,7 @@ class Walker {
 
   void sense(const Action& action, const Tuple& arguments) {
     if (walk_.observe_all) return observe(fluent_atoms());
-    if (!has_sensors_) return read_at_random();
+    if (action.sensors.empty() && (!has_sensors_ || !walk_.readings.empty())) read_at_random();
     Binding binding(arguments);
     for (const Sensor& sensor : action.sensors) {
       const bool truth = grounder().condition(sensor.condition, binding) == always;

@@ -15,9 +15,10 @@ std::string write_condition(const Model& model, const Condition& condition, cons
   if (condition.kind == Condition::Kind::forall || condition.kind == Condition::Kind::exists) {
     text += " (";
     for (const Variable& variable : condition.variables) {
-      text += fmt::format("{}?v{} - (either", text.back() == '(' ? "" : " ", variable.slot);
+      text += fmt::format("{}?v{} -{}", text.back() == '(' ? "" : " ", variable.slot,
+                          variable.types.size() > 1 ? " (either" : "");
       for (const Type type : variable.types) text += " " + vocabulary.type_names[type];
-      text += ')';
+      if (variable.types.size() > 1) text += ')';
     }
     text += ')';
   }

@@ -26,6 +26,7 @@ MOST_KINDS = 4
 ROUNDING = 1e-12  # an error below this is none, and has no place on a logarithmic axis
 # Okabe and Ito's colours, which colour-blind readers can tell apart; the markers survive grey print.
 COLOURS = ["#D55E00", "#0072B2", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9"]
+METHODS = ["smc", "scai", "sr-actions", "s-actions", "auto"]  # these keep their colours in every report
 MARKERS = "os^Dv<>PX*hp"
 STYLE = {
     "font.size": 9,
@@ -218,10 +219,13 @@ def draw_line(axes: Any, panel: Panel, points: list[tuple[float, Interval]], sty
             return axes.axhline(y[0], color=colour, linestyle="--")
     xs = [x for x, _ in points]
     values, lows, highs = ([y[i] if y[i] > floor else math.nan for _, y in points] for i in range(3))
+    # An interval that reaches 0 has no lower end on a logarithmic axis, so it runs well below the line.
+    lows = [value / 10 if math.isnan(low) else low for low, value in zip(lows, values, strict=True)]
     axes.fill_between(xs, lows, highs, color=colour, alpha=0.15, linewidth=0)
     marker = MARKERS[style % len(MARKERS)]
     exact = [x for x, y in points if y[0] <= floor]
     on_axis = {"transform": axes.get_xaxis_transform(), "clip_on": False, "zorder": 3, "scaley": False}
+    on_axis["in_layout"] = False  # an empty line would claim the figure's corner and squeeze the panels
     axes.plot(exact, [0] * len(exact), marker, color=colour, markerfacecolor="white", markersize=5, **on_axis)
     return axes.plot(xs, values, color=colour, marker=marker, markevery=1 + len(xs) // 20)[0]
 
@@ -287,7 +291,7 @@ def main() -> None:
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(STYLE)
     warnings.simplefilter("ignore")  # a glyph that the font lacks is no reason to alarm anyone
-    styles: dict[str, int] = {}
+    styles = {method: style for style, method in enumerate(METHODS)}
     files = []
     for plot in [*history_plots(heading["history"]), *sweep_plots(read_groups(heading["axes"], rows))]:
         figure = draw(plot, styles)

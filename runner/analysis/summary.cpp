@@ -82,7 +82,7 @@ TextTable error_table(const Layout& layout, bool by_truth) {
   TextTable table{error_title(by_truth) + "." + legend, layout.header, {}, layout.header.size()};
   const std::vector<double> columns = particle_columns(layout);
   for (const double count : columns)
-    table.header.push_back(count == 0 ? "N not set" : fmt::format("N={}", count));
+    table.header.push_back(count == 0 ? "default N" : fmt::format("N={}", count));
   for (const Series& series : layout.series) {
     std::vector<std::string>& row = table.rows.emplace_back(series.labels);
     for (const double count : columns) {

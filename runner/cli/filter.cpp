@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "filters/logic/errors.hpp"
+#include "filters/model/model.hpp"
 #include "filters/model/trace.hpp"
 #include "filters/model/trace_stream.hpp"
 #include "runner/cli/filter_output.hpp"
@@ -73,7 +74,7 @@ class Inquiry {
     const std::unique_ptr<Filter> filter = method_.make(episode_, options_);
     std::vector<double> shown;
     while (const auto item = trace.next()) {
-      episode_.append(trace.name(), *item);
+      append(trace.name(), *item);
       const std::vector<Formula> formulas = asked(arguments_.queries.empty());
       filter->advance();
       const Estimate estimate = filter->estimate(formulas);
@@ -92,6 +93,22 @@ class Inquiry {
   }
 
  private:
+  // A trace states its own likelihoods, which people who have given a sensor its noise do not expect.
+  void append(const std::string& file, const Expression& item) {
+    episode_.append(file, item);
+    if (after_noisy_sensor_ && !warned_ && item.head() == ":observe" && item.items.size() == 2) {
+      fmt::print(
+          stderr, "{}\n",
+          located(file, item.place,
+                  "this is taken as certain; for a noisy sensor's reading, write (:observe FORMULA P 1-P)"));
+      warned_ = true;
+    }
+    const Domain& domain = *episode_.model().domain;
+    const auto action = domain.action_names.find(item.head());
+    after_noisy_sensor_ =
+        action && !domain.actions[*action].sensors.empty() && domain.actions[*action].sensors[0].accuracy < 1;
+  }
+
   // The queries come first, then the fluents.
   std::vector<Formula> asked(bool with_fluents) {
     std::vector<Formula> formulas;
@@ -110,7 +127,7 @@ class Inquiry {
       options_.limits.check_time();
       if (!past && arguments_.at == episode_.action_count() && item->head() != ":observe")
         past = episode_.remember(asked(true));
-      episode_.append(trace.name, *item);
+      append(trace.name, *item);
     }
     if (arguments_.at > episode_.action_count()) {
       throw InputError(fmt::format("lpf: --at {} is past the end of {}, which has {} actions", *arguments_.at,
@@ -157,6 +174,8 @@ class Inquiry {
   Method method_;
   FilterOptions options_;
   Episode episode_;
+  bool after_noisy_sensor_ = false;
+  bool warned_ = false;
 };
 
 int run(const Arguments& arguments, const Catalogue& catalogue) {

@@ -50,7 +50,11 @@ Hdf5File::Hdf5File(const std::filesystem::path& path, Mode mode) : name_(path.st
   check(H5Pset_cache(access, 0, 0, 0, 0));
   if (mode == Mode::read) {
     id_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
-    if (id_ < 0) throw InputError(fmt::format("{}: is not an HDF5 file, or is cut short or damaged", name_));
+    if (id_ < 0)
+      throw InputError(
+          fmt::format("{}: is not an HDF5 file, or is cut short or damaged; results are in the .h5 file that "
+                      "lpf run names",
+                      name_));
     return;
   }
   // From this version on, all metadata has checksums.

@@ -96,6 +96,20 @@ def test_follow_answers_each_item_before_the_next_arrives(binary, safe):
     assert (last["line"], last["marginals"]["(open)"], process.returncode) == (4, 0, 0)
 
 
+def test_a_bare_reading_of_a_noisy_sensor_is_certain_and_pointed_out(lpf, safe):
+    done = lpf("filter", *safe[:2], "-", "--json", stdin="(dial birthday) (pull-handle)\n(:observe (open))")
+    assert json.loads(done.stdout)["marginals"]["(open)"] == 1
+    assert done.stderr.startswith("<stdin>:2:1: this is taken as certain")
+    assert lpf("filter", *safe).stderr == ""
+
+
+def test_simulate_reads_given_formulas_after_actions_with_no_sensor(lpf, safe):
+    words = ["--steps", 20, "--read", "(right birthday)", "--accuracy", 1]
+    lines = lpf("simulate", *safe[:2], *words).stdout.splitlines()
+    pairs = {("dial" in act, "right" in seen) for act, seen in zip(lines[::2], lines[1::2], strict=True)}
+    assert pairs == {(True, True), (False, False)}
+
+
 @pytest.mark.parametrize("follow", [[], ["--follow"]])
 def test_impossible_trace_names_its_first_bad_line(lpf, safe, follow):
     trace = "(:observe (right birthday))\n(dial anniversary)\n(:observe (open))\n(:observe (open))\n"
