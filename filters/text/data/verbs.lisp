@@ -5,7 +5,7 @@
     wander step jog hike march sprint creep sneak tiptoe climb crawl jump hop leap swim skate ski commute arrive
     flee escape retreat retire stop_by stop_at get_out_of get_there pop drop_by check_in get_in get_into get_up_to hide sit sit_down
     lie_down curl_up land set_off set_out go_back go_out come_back come_in get get_home
-    dive
+    dive take_stairs take_lift take_elevator take_escalator
     travel.1 arrive.1 verbnet:51)
   (:frame go
     ((?theme - place) (not ?goal) (:like go ?goal ?theme ?theme nothing))
@@ -156,8 +156,14 @@
     ((?to - agent) (:maybe (new ?to) (join ?to ?agent)) (give ?agent ?theme ?to))
     ((?to - thing) (stow ?theme ?to))
     ((?to - place) (shift ?theme ?to))
+    ((?site - place) (:particle in over) (:maybe (:locate ?agent ?site)) (shift ?theme ?site))
     ((?agent) (not ?to) (?theme - portable) (shift ?theme elsewhere)))
   (:frame not-give ((:presume (not (holds ?to ?theme)))))
+  (:verbs trade trade swap exchange)
+  (:frame trade
+    ((stow ?theme ?to) (:maybe (stow ?for ?agent)))
+    ((stow ?theme ?with) (:maybe (stow ?for ?agent)))
+    ((release ?theme) (stow ?for ?agent)))
   (:verbs have have hold own possess contain clutch hold.2 verbnet:15.1 verbnet:100.1)
   (:frame have
     ((?theme - meal) (:like eat))
@@ -298,4 +304,4 @@
   (:prefers throw portable) (:prefers break portable) (:prefers ride vehicle) (:prefers fill container)
   (:prefers empty container) (:prefers enter place) (:prefers feed animal) (:prefers find portable animal)
   (:prefers switch-on appliance portable vehicle) (:prefers switch-off appliance portable vehicle)
- (:prefers repair item) (:prefers buy item animal))
+ (:prefers repair item) (:prefers trade portable) (:prefers buy item animal))

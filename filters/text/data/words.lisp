@@ -5,7 +5,8 @@
     field farm town village city street road upstairs downstairs outside outdoors indoors party meeting class
     practice concert wedding market playground pool platform shore harbor harbour pond lawn driveway campsite
     square plaza festival lesson rehearsal interview picnic country countryside camp island
-    deck pier downtown reception clinic court orchard meadow next_door)
+    deck pier downtown reception clinic court orchard meadow next_door
+    ground_floor first_floor second_floor third_floor fourth_floor fifth_floor top_floor)
   (:nouns region administrative_district.1 land.4)
   (:nouns building building.1 housing.1 establishment.4 organization.1 school bank library hospital station
     airport church gym cinema museum shop store bakery cafe café supermarket post_office pharmacy university
@@ -29,7 +30,7 @@
     football baseball basketball ball key book letter note ticket passport card phone laptop money coin ring watch
     present gift parcel package kettle toaster iron lamp kite map photo picture report homework file flower newspaper
     magazine paper tablet glasses ladder battery charger brush sheet plant rake screw speaker poster rose hose
-    nail chain receipt list badge medal trophy prize cash dollar change menu balloon skateboard bat)
+    nail chain receipt list badge medal trophy prize cash dollar change menu balloon skateboard bat comic)
   (:nouns container container.1 crockery.1 glass cup mug tin folder tray cage chest pan pot barrel pitcher hamper cooler plate)
   (:nouns luggage bag backpack rucksack pocket purse handbag wallet briefcase suitcase satchel schoolbag lunchbox)
   (:nouns food food.1 food.2 edible_fruit.1 water egg chicken fish medicine pill bone nut treat leftover cake peach banana carrot onion

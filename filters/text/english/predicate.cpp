@@ -292,7 +292,7 @@ bool ClauseBuilder::verbal_complement(int index, const Opening& opening) {
 bool ClauseBuilder::continuation(int index, const Opening& opening) {
   Clause& clause = parse_.clauses[index];
   std::size_t ahead = at(Kind::comma) && at(Kind::conjunction, 1) ? 2 : 1;
-  const bool joined = at(Kind::conjunction, ahead - 1);
+  const bool joined = at(Kind::conjunction, ahead - 1) || (at("then", 1) && at(Kind::preposition, 2));
   if (!joined && at(Kind::negation, 1) && at(Kind::phrase, 2)) {
     at_ += 3;  // "took the cup, not the plate"
     return true;
@@ -318,8 +318,9 @@ bool ClauseBuilder::continuation(int index, const Opening& opening) {
   // "put the milk in the fridge and the bread on the table"; "went to the bank and then to the shop"
   const bool new_object = at(Kind::phrase, ahead) && !at_clause(ahead) && !clause.object.empty();
   const bool new_adjunct = at(Kind::preposition, ahead) && at(Kind::phrase, ahead + 1) &&
-                           !at_clause(ahead + 2) && !at(Kind::comma, ahead + 2) && !at_verb(ahead + 2) &&
-                           !clause.adjuncts.empty();
+                           !at_clause(ahead + 2) &&
+                           (!at(Kind::comma, ahead + 2) || at("and then", ahead + 3)) &&
+                           !at_verb(ahead + 2) && !clause.adjuncts.empty();
   if (!new_object && !new_adjunct) return false;
   at_ += ahead;
   if (new_adjunct && clause.either) return true;

@@ -326,7 +326,11 @@ Ids Cast::some_of(const Phrase& phrase, const Slot& slot) {
   const auto at_hand = [&](Id id) { return (entities_[id].holder() == slot.holder) != slot.acquired; };
   const auto others = std::stable_partition(pool.begin(), pool.end(), at_hand);
   if (count == 0) {
-    if (!phrase.plural && !is_remainder(phrase)) return {};
+    // "The essays" are all of them, not just the three that were counted out.
+    const auto is_heap = [&](const Entity& entity) {
+      return entity.told && entity.plural && !entity.counted && contains(entity.nouns, head);
+    };
+    if (!is_remainder(phrase) && (!phrase.plural || std::ranges::any_of(entities_, is_heap))) return {};
     return others == pool.begin() || asking ? pool : Ids(pool.begin(), others);
   }
   const bool old =

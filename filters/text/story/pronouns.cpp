@@ -45,7 +45,7 @@ double Cast::fit(const Mention& mention, const Phrase& pronoun, const Slot& slot
   if (is(id, "notion") || entity.gone) weight *= 0.2;
   if (!mention.pronoun.empty()) weight *= 1.5;
   if (slot.preferred == nullptr) return weight;
-  if (entity.worked && among(slot.preferred->front().word, "container appliance")) return 2 * weight;
+  if (entity.worked && among(slot.preferred->front().word, "container appliance")) return 4 * weight;
   const bool suits =
       std::ranges::any_of(*slot.preferred, [&](const Expression& type) { return is(id, type.word); });
   return suits ? weight : weight * (is(id, "animal") ? 0.4 : 0.06);

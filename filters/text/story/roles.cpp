@@ -18,7 +18,7 @@ bool is_motion(const Senses& senses) {
 
 Slot::Kind slot_of(std::string_view preposition, const Senses& senses) {
   const std::string_view frame = senses.frames.empty() ? "" : std::string_view(senses.frames[0].name);
-  const bool personal = among(frame, "give send throw buy borrow steal receive nothing other");
+  const bool personal = among(frame, "give send throw trade buy borrow steal receive nothing other");
   if (among(preposition, towards)) return personal ? Slot::Kind::recipient : Slot::Kind::destination;
   if (among(preposition, away_from)) return is_motion(senses) ? Slot::Kind::destination : Slot::Kind::thing;
   if (preposition == "for" && frame == "leave") return Slot::Kind::destination;
@@ -174,6 +174,9 @@ void place_adjuncts(Scene& scene, const Senses& senses, const Bindings& bindings
                             ? cast.is(ids[0], "place") && among(word, enclosing)
                             : !cast.is(ids[0], "portable") || cast.is(last_ids[0], "portable");
       if (fits) scene.asides.emplace_back(last_ids[0], ids[0]);
+    } else if (is_locative(word) && physical && !senses.listed && !clause.object.empty() &&
+               adjunct.objects[0].position < clause.position && clause.verb != "be") {
+      scene.setting = ids;  // "On the bus she marked the essays."
     } else if (is_locative(word) && physical) {
       if (clause.either) ids.insert(ids.begin(), roles["?site"].begin(), roles["?site"].end());
       if (!clause.either) scene.setting = roles["?site"];
