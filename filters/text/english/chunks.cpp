@@ -146,7 +146,11 @@ class Chunker {
       Phrase owned{.position = static_cast<int>(at_++)};
       owned.owner = {std::move(result)};
       body(owned);
-      if (owned.head.empty()) owned.head = owned.text = owned.owner[0].head;
+      if (owned.head.empty()) {
+        // "at the dentist's", but not "her mother's flat" with "flat" left over.
+        if (at_ < tokens_.size() && tokens_[at_].can_be(Pos::noun)) result_.faults += 0.8;
+        owned.head = owned.text = owned.owner[0].head;
+      }
       result = std::move(owned);
     }
     return result;
