@@ -16,7 +16,9 @@ def safe(root):
 
 @pytest.fixture
 def briefcase(root):
-    return [root / "configs/models/briefcase" / name for name in ("domain.pddl", "problem.pddl", "trace.plan")]
+    return [
+        root / "configs/models/briefcase" / name for name in ("domain.pddl", "problem.pddl", "trace.plan")
+    ]
 
 
 # After the first try the combinations weigh 0.5 * 0.2, 0.3 and 0.2. The second opens the safe with
