@@ -1,6 +1,7 @@
 #include "filters/model/belief.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lpf {
 namespace {
@@ -30,8 +31,8 @@ Regressor::Value Regressor::conjoin(std::span<const Formula> wires) {
   Diagram all_true = 1;
   Diagram any_false = 0;
   // Later parts tend to test later latents, and a diagram is cheapest to extend at the top.
-  for (auto wire = wires.rbegin(); wire != wires.rend(); ++wire) {
-    const Value part = value(*wire);
+  for (const Formula wire : std::views::reverse(wires)) {
+    const Value part = value(wire);
     if (part.negated) {
       any_false = reasoner.select(part.diagram, 1, any_false);
     } else {

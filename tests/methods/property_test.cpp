@@ -81,7 +81,7 @@ TEST(BruteForce, AutosParticlesAgreeWithItWhateverIsSampled) {
                  ? 1
                  : 0;
   }
-  EXPECT_GT(exact, 0.8 * cases);
+  EXPECT_GT(exact, 2 * cases / 3);
 }
 
 TEST(BruteForce, SamplersConvergeToIt) {

@@ -39,7 +39,8 @@ class Tabulator {
         set_index(use.moving, setting, values_, latents_);
         Values read;
         find_unknowns(*layout_.terms[term].factor, read);
-        if ((max_entries -= 20 + settings(read)) < 0) return std::nullopt;
+        max_entries -= 20 + settings(read);
+        if (max_entries < 0) return std::nullopt;
         made_.tables.push_back({group_of(read)});
         examples.push_back(term);
       }

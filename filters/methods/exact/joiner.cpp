@@ -123,7 +123,10 @@ void Joiner::pass_on(std::size_t stage) {
   const std::size_t words = Words > 0 ? Words : joint_.words;
   Batch& batch = stages_[stage].batch;
   if (++batches_ % 256 == 0) limits_.check_time();
-  if (!Back && (budget_->work -= static_cast<double>(batch.size)) < 0) throw OverBudget{};
+  if constexpr (!Back) {
+    budget_->work -= static_cast<double>(batch.size);
+    if (budget_->work < 0) throw OverBudget{};
+  }
   if (stage + 1 == stage_count_) {
     finish<Words, Back>(batch);
   } else {

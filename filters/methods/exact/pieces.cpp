@@ -105,8 +105,10 @@ void Pieces::add_factor(const Factor& factor) {
     largest = std::max<double>(largest, options(parent));
   }
   const auto size = static_cast<double>(kernel.nodes.size() * factor.parents.size());
-  if (settings > max_settings && settings > size * largest && (work_ -= 20 * size) > 0)
-    return add_chain(factor);
+  if (settings > max_settings && settings > size * largest) {
+    work_ -= 20 * size;
+    if (work_ > 0) return add_chain(factor);
+  }
   double leaves = 0;
   double entries = 0;
   for (const Kernel::Node& node : kernel.nodes) leaves += node.parent == Kernel::leaf ? 1 : 0;
