@@ -27,11 +27,19 @@ struct Update {
   Formula value;
 };
 
+// The step changes the rider just as it does the carrier if the guard holds, and otherwise not at all.
+struct Ride {
+  Atom rider;
+  Atom guard;
+  Atom carrier;
+};
+
 // Choices are drawn, evidence is weighed on the old state, and then all updates happen at once.
 struct Step {
   std::vector<Choice> choices;
   std::vector<Evidence> evidence;
-  std::vector<Update> updates;
+  std::vector<Update> updates;  // by atom
+  std::vector<Ride> rides;
   bool one_variable = false;  // the updates are the states of one node of a Bayes net
   Circuit circuit;            // its outputs are the formulas of the evidence and then of the updates
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "filters/model/formula_reader.hpp"
+#include "filters/model/rides.hpp"
 
 namespace lpf {
 namespace {
@@ -141,6 +142,7 @@ Step StepBuilder::finish(bool from_nothing) {
   Formulas& formulas = grounder_.formulas;
   std::ranges::stable_sort(writes_, {}, &Write::atom);
   std::array<std::vector<Formula>, 2> guards;
+  std::vector<Change> changes;
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Atom atom = writes_[i].atom;
     guards[writes_[i].value ? 1 : 0].push_back(writes_[i].guard);
@@ -149,11 +151,15 @@ Step StepBuilder::finish(bool from_nothing) {
     if (!from_nothing)
       old =
           grounder_.atoms.is_hidden(atom) ? formulas.atom(atom) : grounder_.atom(grounder_.atoms.fact(atom));
-    const Formula value =
-        formulas.either(formulas.any(guards[1]), formulas.both(old, !formulas.any(guards[0])));
-    if (value != old) step_.updates.push_back({atom, value});
+    const Formula added = formulas.any(guards[1]);
+    const Formula deleted = formulas.any(guards[0]);
     for (auto& list : guards) list.clear();
+    const Formula value = formulas.either(added, formulas.both(old, !deleted));
+    if (value == old) continue;
+    step_.updates.push_back({atom, value});
+    if (!from_nothing) changes.push_back({atom, {deleted, added}});
   }
+  step_.rides = find_rides(changes, grounder_.atoms, formulas);
   step_.compile(formulas);
   return std::move(step_);
 }

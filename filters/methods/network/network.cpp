@@ -2,6 +2,7 @@
 #include "filters/methods/network/network.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "filters/logic/hash.hpp"
 
@@ -16,10 +17,21 @@ constexpr std::size_t max_siblings = 1024;
 void Network::extend() {
   const Step& step = episode_.step(position_);
   open_choices(step);
-  residue_.substitute(step.circuit, atoms_, choices_, latents);
+  riders_.learn(episode_);
+  const std::vector<bool>& skipped = riders_.carry(step);
+  residue_.substitute(
+      step.circuit, skipped, [&](Atom atom) { return riders_.value(atom); }, choices_, latents);
+  updates_.clear();
+  for (std::size_t i = step.evidence.size(); i < residue_.outputs.size(); ++i) {
+    if (skipped.empty() || !skipped[i])
+      updates_.push_back({step.updates[i - step.evidence.size()].atom, residue_.outputs[i]});
+  }
+  residue_.outputs.resize(step.evidence.size());
+  riders_.refold(updates_, [&](Formula wire) { return can_hold(wire, step); });
+  for (const Update& update : updates_) residue_.outputs.push_back(update.value);
   if (!choices_.empty()) count_readers(residue_.outputs, &Variable::readers);
   for (std::size_t i = 0; i < step.evidence.size(); ++i) weigh(residue_.outputs[i], step.evidence[i]);
-  if (!step.updates.empty()) update(step);
+  if (!updates_.empty()) update(step);
   for (const Latent choice : choices_) {
     if (std::exchange(variables_[choice].unpublished, nullptr) != nullptr) latents.release(choice);
   }
@@ -49,11 +61,12 @@ void Network::weigh(Formula wire, const Evidence& evidence) {
 }
 
 // Atoms that shared a latent stay together; one that was constant joins those that read the same latents.
-std::vector<Network::Group> Network::find_groups(const Step& step, std::span<const Formula> wires) {
+std::vector<Network::Group> Network::find_groups(const Step& step) {
+  const auto wires = std::span(residue_.outputs).subspan(step.evidence.size());
   std::vector<Group> groups;
   absl::flat_hash_map<std::uint64_t, std::uint32_t> by_previous;
   absl::flat_hash_map<std::uint64_t, std::uint32_t> by_reading;
-  const auto previous = [&](std::size_t i) { return latents.settle(atoms_[step.updates[i].atom]).latent; };
+  const auto previous = [&](std::size_t i) { return latents.settle(atoms_[updates_[i].atom]).latent; };
   const auto reading = [&](Formula wire) {
     std::uint64_t signature = 0;
     ++stamp_;
@@ -67,7 +80,7 @@ std::vector<Network::Group> Network::find_groups(const Step& step, std::span<con
   const auto join = [&](auto& index, std::uint64_t key, std::size_t i) {
     const auto [entry, added] = index.try_emplace(key, groups.size());
     if (added) groups.push_back({.previous = previous(i)});
-    groups[entry->second].atoms.push_back(step.updates[i].atom);
+    groups[entry->second].atoms.push_back(updates_[i].atom);
     groups[entry->second].wires.push_back(wires[i]);
   };
   std::vector<std::size_t> newcomers;
@@ -90,14 +103,14 @@ std::vector<Network::Group> Network::find_groups(const Step& step, std::span<con
     } else if (!wires[i].constant() && step.one_variable && !groups.empty()) {
       join(by_reading, 0, i);
     } else {
-      bindings_.emplace_back(step.updates[i].atom, define(wires[i], step.updates[i].atom));
+      bindings_.emplace_back(updates_[i].atom, define(wires[i], updates_[i].atom));
     }
   }
   return groups;
 }
 
 // The other atoms of the same variable move on too, so that its old latent can die.
-void Network::add_siblings(Group& group, const Step& step) {
+void Network::add_siblings(Group& group) {
   if (group.previous == no_latent || latents[group.previous].holders > max_siblings) return;
   const Atoms& atoms = episode_.atoms();
   const Fact& leader = atoms.fact(group.atoms[0]);
@@ -110,7 +123,7 @@ void Network::add_siblings(Group& group, const Step& step) {
     const Fact& fact = atoms.fact(atom);
     const bool alike =
         fact.predicate == leader.predicate || (fact.arguments.empty() && leader.arguments.empty());
-    if (!alike || atoms.is_hidden(atom) || std::ranges::binary_search(step.updates, atom, {}, &Update::atom))
+    if (!alike || atoms.is_hidden(atom) || std::ranges::binary_search(updates_, atom, {}, &Update::atom))
       continue;
     group.atoms.push_back(atom);
     group.wires.push_back(residue_.wire(latents.settle(atoms_[atom])));
@@ -120,9 +133,9 @@ void Network::add_siblings(Group& group, const Step& step) {
 void Network::update(const Step& step) {
   atoms_.resize(episode_.atoms().size());
   bindings_.clear();
-  for (Group& group : find_groups(step, std::span(residue_.outputs).subspan(step.evidence.size()))) {
+  for (Group& group : find_groups(step)) {
     const std::size_t updated = group.atoms.size();
-    add_siblings(group, step);
+    add_siblings(group);
     const Slot inherited = group.previous == no_latent ? no_slot : latents[group.previous].slot;
     const Factor* joint = nullptr;
     if (group.atoms.size() > 1)
@@ -150,19 +163,43 @@ void Network::bind(Atom atom, Literal literal) {
   info.atoms.push_back(atom);
 }
 
+// The places of one thing exclude each other, so they make one latent rather than one each.
+void Network::express_together(std::span<const std::size_t> indices, std::span<const Formula> formulas,
+                               std::vector<Literal>& literals) {
+  residue_.clear();
+  Slot slot = no_slot;
+  for (const std::size_t i : indices) {
+    const Atom atom = episode_.formulas().node(formulas[i]).first;
+    residue_.outputs.push_back(riders_.value(atom).negated_if(formulas[i].negated()));
+    if (atom < atoms_.size() && !atoms_[atom].constant()) slot = latents[atoms_[atom].latent].slot;
+  }
+  const bool plain =
+      std::ranges::all_of(residue_.outputs, [&](Formula wire) { return residue_.is_literal(wire); });
+  const Factor* const joint = plain ? nullptr : add_factor(residue_.outputs, slot);
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    literals[indices[i]] = joint != nullptr ? output(*joint, i) : define(residue_.outputs[i], no_slot);
+}
+
 std::vector<Literal> Network::express(std::span<const Formula> formulas) {
   const Formulas& store = episode_.formulas();
   std::vector<Literal> literals(formulas.size());
+  std::map<Riders::PartyNumber, std::vector<std::size_t>> parties;
+  variables_.resize(latents.count());
   for (std::size_t i = 0; i < formulas.size(); ++i) {
-    if (const Formulas::Node& node = store.node(formulas[i]); node.kind == Formulas::Kind::atom) {
+    const Formulas::Node& node = store.node(formulas[i]);
+    if (node.kind != Formulas::Kind::atom) {
+      residue_.substitute(
+          Circuit(store, formulas.subspan(i, 1)), {}, [&](Atom atom) { return riders_.value(atom); }, {},
+          latents);
+      literals[i] = define(residue_.outputs[0], no_slot);
+    } else if (const auto party = riders_.party_of(node.first); party != Riders::no_party) {
+      parties[party].push_back(i);
+    } else {
       if (node.first < atoms_.size()) literals[i] = latents.settle(atoms_[node.first]);
       literals[i].negated = literals[i].negated != formulas[i].negated();
-      continue;
     }
-    variables_.resize(latents.count());
-    residue_.substitute(Circuit(store, formulas.subspan(i, 1)), atoms_, {}, latents);
-    literals[i] = define(residue_.outputs[0], no_slot);
   }
+  for (const auto& [party, indices] : parties) express_together(indices, formulas, literals);
   return literals;
 }
 

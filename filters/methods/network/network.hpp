@@ -12,6 +12,7 @@
 
 #include "filters/methods/network/kernel.hpp"
 #include "filters/methods/network/residue.hpp"
+#include "filters/methods/network/riders.hpp"
 #include "filters/model/episode.hpp"
 
 namespace lpf {
@@ -19,6 +20,8 @@ namespace lpf {
 class Network {
  public:
   explicit Network(const Episode& episode) : episode_(episode) {}
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
 
   Latents latents;
   std::vector<Factor> factors;  // parents before children; whoever has used them may clear them
@@ -52,9 +55,12 @@ class Network {
   void count_readers(std::span<const Formula> roots, std::uint32_t Variable::* count);
   void publish(Latent latent);
   void weigh(Formula wire, const Evidence& evidence);
+  bool can_hold(Formula wire, const Step& step);
   void update(const Step& step);
-  std::vector<Group> find_groups(const Step& step, std::span<const Formula> wires);
-  void add_siblings(Group& group, const Step& step);
+  std::vector<Group> find_groups(const Step& step);
+  void add_siblings(Group& group);
+  void express_together(std::span<const std::size_t> indices, std::span<const Formula> formulas,
+                        std::vector<Literal>& literals);
   void bind(Atom atom, Literal literal);
   Literal define(Formula wire, Slot slot);
   Literal define_gate_by_gate(Formula root, Slot slot);
@@ -71,6 +77,8 @@ class Network {
 
   // Scratch space for one step.
   Residue residue_;
+  Riders riders_{atoms_, residue_, latents};
+  std::vector<Update> updates_;  // of what is held, to wires of the residue
   std::vector<Latent> choices_;
   std::vector<Variable> variables_;  // by latent
   std::size_t stamp_ = 0;

@@ -7,6 +7,8 @@
 namespace lpf {
 namespace {
 
+constexpr std::size_t max_assumptions = 16;
+
 void append_numbers(std::vector<std::uint32_t>& key, std::span<const double> numbers) {
   key.push_back(numbers.size());
   for (const double number : numbers) {
@@ -121,6 +123,22 @@ const Kernel* Network::find_kernel() {
       entry->second = std::make_unique<Kernel>(std::move(*kernel));
   }
   return entry->second.get();
+}
+
+// Whether the wire can be true in a world that the step's evidence allows. It adds no factor.
+bool Network::can_hold(Formula wire, const Step& step) {
+  absl::InlinedVector<Formula, 4> parts{wire};
+  for (std::size_t i = 0; i < std::min(step.evidence.size(), max_assumptions); ++i) {
+    if (step.evidence[i].if_false == 0) parts.push_back(residue_.outputs[i]);
+  }
+  wire = residue_.conjoin(parts, latents);
+  if (wire.constant()) return wire == always;
+  count_readers({&wire, 1}, &Variable::readers);
+  describe({&wire, 1});
+  for (const Latent choice : choices_) variables_[choice].readers = 0;
+  spec_.likelihood = {0, 1};
+  const Kernel* const kernel = find_kernel();
+  return kernel == nullptr || !kernel->entries.empty();
 }
 
 // Returns null if the formulas are too much for one kernel.

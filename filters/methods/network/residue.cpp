@@ -10,18 +10,38 @@ Formula Residue::wire(Literal literal) {
   return Formula{static_cast<std::uint32_t>(gates.size() - 1) << 1}.negated_if(literal.negated);
 }
 
-void Residue::substitute(const Circuit& circuit, std::span<const Literal> atoms,
-                         std::span<const Latent> choices, Latents& latents) {
-  gates.assign(1, circuit.gates[0]);
+void Residue::clear() {
+  gates.assign(1, {Formulas::Kind::constant, 0, 0});
   wires.clear();
   outputs.clear();
+}
+
+void Residue::mark_needed(const Circuit& circuit, const std::vector<bool>& skipped) {
+  needed_.assign(circuit.gates.size(), skipped.empty() ? 1 : 0);
+  if (skipped.empty()) return;
+  for (std::size_t i = 0; i < skipped.size(); ++i) {
+    if (!skipped[i]) needed_[circuit.outputs[i].node()] = 1;
+  }
+  for (std::size_t gate = needed_.size(); gate-- > 1;) {
+    if (needed_[gate] == 0 || circuit.gates[gate].kind != Formulas::Kind::conjunction) continue;
+    for (const Formula input : circuit.inputs(circuit.gates[gate])) needed_[input.node()] = 1;
+  }
+}
+
+void Residue::substitute(const Circuit& circuit, const std::vector<bool>& skipped,
+                         absl::FunctionRef<Formula(Atom)> value, std::span<const Latent> choices,
+                         Latents& latents) {
+  clear();
+  mark_needed(circuit, skipped);
   images_.assign(1, never);
   const auto image = [&](Formula original) {
     return images_[original.node()].negated_if(original.negated());
   };
   for (const Formulas::Node& gate : std::span(circuit.gates).subspan(1)) {
-    if (gate.kind == Formulas::Kind::atom) {
-      images_.push_back(gate.first < atoms.size() ? wire(latents.settle(atoms[gate.first])) : never);
+    if (needed_[images_.size()] == 0) {
+      images_.push_back(never);
+    } else if (gate.kind == Formulas::Kind::atom) {
+      images_.push_back(value(gate.first));
     } else if (gate.kind == Formulas::Kind::outcome) {
       images_.push_back(wire({choices[gate.first], gate.second}));
     } else {

@@ -2,6 +2,8 @@
 // Constants vanish and literals on one latent merge, so most formulas end as a single literal.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <span>
 #include <vector>
 
@@ -13,8 +15,11 @@ namespace lpf {
 // Its `outcome` gates are literals: the latent, and the set.
 class Residue : public Circuit {
  public:
-  void substitute(const Circuit& circuit, std::span<const Literal> atoms, std::span<const Latent> choices,
-                  Latents& latents);
+  void clear();
+  // `value` makes a wire for an atom. Outputs that are marked in `skipped`, which may be empty, come out
+  // wrong.
+  void substitute(const Circuit& circuit, const std::vector<bool>& skipped,
+                  absl::FunctionRef<Formula(Atom)> value, std::span<const Latent> choices, Latents& latents);
 
   Formula wire(Literal literal);
   [[nodiscard]] bool is_literal(Formula wire) const {
@@ -31,6 +36,9 @@ class Residue : public Circuit {
   std::span<std::uint32_t> reach(std::span<const Formula> roots);
 
  private:
+  void mark_needed(const Circuit& circuit, const std::vector<bool>& skipped);
+
+  std::vector<char> needed_;
   std::vector<Formula> images_;
   std::vector<Formula> parts_;
   std::vector<Formula> kept_;
