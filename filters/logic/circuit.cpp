@@ -12,6 +12,7 @@ Circuit::Circuit(const Formulas& formulas, std::span<const Formula> roots) {
     return Formula{static_cast<std::uint32_t>(position + 1) << 1}.negated_if(formula.negated());
   };
   gates.reserve(cone.size() + 1);
+  wires.reserve(cone.size());
   gates.push_back(formulas.node(never));
   for (const Formula formula : cone) {
     gates.push_back(formulas.node(formula));

@@ -9,7 +9,12 @@
 
 namespace lpf {
 
-Formulas::Formulas() : nodes_{{Kind::constant, 0, 0}}, hashes_{0}, slots_(64) {}
+void Formulas::clear() {
+  nodes_.assign(1, {Kind::constant, 0, 0});
+  hashes_.assign(1, 0);
+  parts_.clear();
+  slots_.assign(256, 0);
+}
 
 Formula Formulas::atom(Atom atom) {
   return intern({Kind::atom, atom, 0}, {});
@@ -99,7 +104,8 @@ void Formulas::grow() {
 std::vector<Formula> Formulas::cone(std::span<const Formula> roots) const {
   std::vector<Formula> found;
   absl::flat_hash_set<std::uint32_t> seen;
-  seen.reserve(roots.size() * 4);
+  found.reserve(roots.size() + 32);
+  seen.reserve(roots.size() * 2 + 24);
   const auto reach = [&](Formula formula) {
     if (!formula.constant() && seen.insert(formula.node()).second) found.push_back({formula.node() << 1});
   };

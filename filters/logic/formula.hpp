@@ -47,7 +47,8 @@ class Formulas {
     std::uint32_t second;  // the choice's value, or the number of parts
   };
 
-  Formulas();
+  Formulas() { clear(); }
+  void clear();
 
   Formula atom(Atom atom);
   Formula outcome(std::uint32_t choice, std::uint32_t value);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include <cstdint>
 #include <optional>
@@ -15,6 +16,7 @@ namespace lpf {
 
 using Object = std::uint32_t;
 using Type = std::uint32_t;  // 0 is `object`
+using Types = absl::InlinedVector<Type, 2>;
 
 // Names in order of first appearance.
 class Names {
@@ -23,6 +25,10 @@ class Names {
     const auto [entry, added] = indices_.try_emplace(name, static_cast<std::uint32_t>(names_.size()));
     if (added) names_.emplace_back(name);
     return entry->second;
+  }
+  void reserve(std::size_t count) {
+    names_.reserve(count);
+    indices_.reserve(count);
   }
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
     const auto entry = indices_.find(name);
@@ -47,17 +53,19 @@ struct Term {
   std::uint32_t index = 0;
 };
 
+using Terms = absl::InlinedVector<Term, 2>;
+
 struct Variable {
   std::string name;
   std::uint32_t slot = 0;
-  std::vector<Type> types;  // several after `either`
+  Types types;  // several after `either`
 };
 
 struct Condition {
   enum class Kind { atom, equal, negation, conjunction, disjunction, forall, exists, exactly };
   Kind kind = Kind::conjunction;  // of no parts: true
   std::uint32_t index = 0;        // the predicate, or the count of `exactly`
-  std::vector<Term> terms;
+  Terms terms;
   std::vector<Variable> variables;
   std::vector<Condition> parts;
 };
@@ -66,7 +74,7 @@ struct Effect {
   enum class Kind { add, remove, all, when, forall, choice, call };
   Kind kind = Kind::all;    // of no parts: nothing happens
   std::uint32_t index = 0;  // the predicate, or the action that `do` calls
-  std::vector<Term> terms;
+  Terms terms;
   Condition condition;
   std::vector<Variable> variables;
   std::vector<Effect> parts;
@@ -99,7 +107,7 @@ struct Vocabulary {
   Names type_names;
   std::vector<std::vector<Type>> supertypes;
   Names object_names;
-  std::vector<std::vector<Type>> object_types;  // empty while an object is used but not yet declared
+  std::vector<Types> object_types;  // empty while an object is used but not yet declared
 };
 
 struct Domain {

@@ -74,8 +74,10 @@ bool ends_line(std::string_view rest) {
 
 void ExpressionReader::skip_space() {
   for (bool comment = false; position_ < text_.size();) {
-    const std::string_view rest = text_.substr(position_);
-    if (ends_line(rest)) {
+    const std::string_view rest(text_.data() + position_, text_.size() - position_);
+    if (rest[0] == ' ') {
+      ++position_;
+    } else if (ends_line(rest)) {
       comment = false;
       ++line_;
       line_start_ = ++position_;
@@ -93,42 +95,44 @@ void ExpressionReader::skip_space() {
 std::optional<Expression> ExpressionReader::next() {
   skip_space();
   words_ = 0;
-  return position_ < text_.size() ? std::optional(read(0)) : std::nullopt;
+  if (position_ == text_.size()) return std::nullopt;
+  pending_.clear();
+  read(0);
+  return std::move(pending_[0]);
 }
 
-Expression ExpressionReader::read(std::size_t depth) {
-  Expression expression{.place = {line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)}};
-  if (text_[position_] == ')') throw InputError(located(file_, expression.place, "this ')' closes nothing"));
-  if (++words_ > max_words) {
+void ExpressionReader::read_word(std::string& word) {
+  const char* const first = text_.data() + position_;
+  const char* const end = text_.data() + text_.size();
+  const char* last = first;
+  while (last != end && *last != '(' && *last != ')' && *last != ';' && space_length({last, end}) == 0)
+    ++last;
+  position_ += last - first;
+  word.append(first, last - first);
+  for (char& byte : word) byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+}
+
+void ExpressionReader::read(std::size_t depth) {
+  const Place place{line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)};
+  if (text_[position_] == ')') throw InputError(located(file_, place, "this ')' closes nothing"));
+  if (++words_ > max_words)
     throw InputError(
-        located(file_, expression.place, fmt::format("this list is past the limit of {} words", max_words)));
-  }
-  if (text_[position_] != '(') {
-    for (; position_ < text_.size() && space_length(text_.substr(position_)) == 0; ++position_) {
-      const char byte = text_[position_];
-      if (byte == '(' || byte == ')' || byte == ';') break;
-      expression.word += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
-    }
-    return expression;
-  }
-  if (depth >= max_nesting) {
-    throw InputError(
-        located(file_, expression.place, fmt::format("nested past the limit of {} levels", max_nesting)));
-  }
+        located(file_, place, fmt::format("this list is past the limit of {} words", max_words)));
+  pending_.emplace_back().place = place;
+  if (text_[position_] != '(') return read_word(pending_.back().word);
+  if (depth >= max_nesting)
+    throw InputError(located(file_, place, fmt::format("nested past the limit of {} levels", max_nesting)));
   const std::size_t first = pending_.size();
   ++position_;
-  for (skip_space(); position_ < text_.size() && text_[position_] != ')'; skip_space()) {
-    Expression item = read(depth + 1);
-    pending_.push_back(std::move(item));
-  }
-  expression.items.assign(std::make_move_iterator(pending_.begin() + first),
-                          std::make_move_iterator(pending_.end()));
+  for (skip_space(); position_ < text_.size() && text_[position_] != ')'; skip_space()) read(depth + 1);
+  Expression& list = pending_[first - 1];
+  list.items = {std::make_move_iterator(pending_.begin() + first), std::make_move_iterator(pending_.end())};
   pending_.resize(first);
-  if (position_++ == text_.size()) {
-    const Expression& open = likely_unclosed(expression);
+  if (position_ == text_.size()) {
+    const Expression& open = likely_unclosed(list);
     throw InputError(located(file_, open.place, fmt::format("'({}' is never closed", open.head())));
   }
-  return expression;
+  ++position_;
 }
 
 std::vector<Expression> read_expressions(const Source& source) {

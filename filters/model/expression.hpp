@@ -37,7 +37,8 @@ class ExpressionReader {
 
  private:
   void skip_space();
-  Expression read(std::size_t depth);
+  void read(std::size_t depth);  // onto pending_
+  void read_word(std::string& word);
 
   std::string_view file_;
   std::string_view text_;
@@ -45,7 +46,7 @@ class ExpressionReader {
   std::size_t line_start_ = 0;
   std::uint32_t line_;
   std::size_t words_ = 0;
-  std::vector<Expression> pending_;  // the items of the lists that are open
+  std::vector<Expression> pending_;  // the lists that are open, each followed by its items
 };
 
 std::vector<Expression> read_expressions(const Source& source);

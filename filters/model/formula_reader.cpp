@@ -91,18 +91,19 @@ Type FormulaReader::type(const Expression& at, std::string_view name) {
 
 std::vector<FormulaReader::Typed> FormulaReader::typed_list(std::span<const Expression> items) {
   std::vector<Typed> typed;
+  typed.reserve(items.size());
   std::size_t first_untyped = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string& name = word(items[i], "a name");
     // Word processors turn " - " into a longer dash, which would quietly declare the type as an object.
-    for (const char* dash : {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"}) {
+    for (const std::string_view dash : {"\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2212"}) {
       if (name.starts_with(dash)) expected(items[i], "a plain '-' before a type, not a typographic dash");
     }
     if (name[0] != '-') {
       typed.push_back({&items[i], {0}});
       continue;
     }
-    std::vector<Type> types;
+    Types types;
     if (name.size() > 1) {
       types.push_back(type(items[i], std::string_view(name).substr(1)));
     } else if (++i == items.size()) {
@@ -120,6 +121,8 @@ std::vector<FormulaReader::Typed> FormulaReader::typed_list(std::span<const Expr
 }
 
 void FormulaReader::declare_objects(std::span<const Expression> items) {
+  open_->object_names.reserve(items.size());
+  open_->object_types.reserve(items.size());
   for (const auto& [name, types] : typed_list(items)) {
     if (name->word[0] == '?' || name->word[0] == ':') expected(*name, "an object");
     const Object object = open_->object_names.add(name->word);
@@ -227,6 +230,7 @@ Condition FormulaReader::condition(const Expression& expression) {
   } else if (head != "and" && !expression.items.empty()) {
     return atom(expression);
   }
+  result.parts.reserve(arguments.size());
   for (const Expression& part : arguments) result.parts.push_back(condition(part));
   unbind(result.variables.size());
   return result;
@@ -260,6 +264,7 @@ Effect FormulaReader::choice(const Expression& expression) {
     for (const Expression& part : expression.arguments()) found.push_back({share, &part});
   }
   Effect result{.kind = Effect::Kind::choice};
+  result.parts.reserve(found.size());
   for (const auto& [chance, part] : found) {
     result.parts.push_back(effect(*part));
     result.chances.push_back(chance);
@@ -275,6 +280,7 @@ Effect FormulaReader::effect(const Expression& expression) {
   const auto arguments = expression.arguments();
   Effect result;
   if (head == "and" || (expression.is_list() && expression.items.empty())) {
+    result.parts.reserve(arguments.size());
     for (const Expression& part : arguments) result.parts.push_back(effect(part));
   } else if (head == "when") {
     expect_arguments(expression, 2);

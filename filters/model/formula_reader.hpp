@@ -18,7 +18,7 @@ class FormulaReader {
  public:
   struct Typed {
     const Expression* name;
-    std::vector<Type> types;
+    Types types;
   };
   struct Branch {
     double chance;

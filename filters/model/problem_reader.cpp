@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t max_memberships = 20'000'000;  // of objects in types
 
-Fact to_fact(std::uint32_t predicate, const std::vector<Term>& terms) {
+Fact to_fact(std::uint32_t predicate, std::span<const Term> terms) {
   Fact fact{predicate, {}};
   for (const Term& term : terms) fact.arguments.push_back(term.index);
   return fact;
@@ -62,8 +62,10 @@ class ProblemReader {
     model_.members.resize(model_.vocabulary.type_names.size());
     group_chances();
     check_plain_facts();
-    if (net)
-      attach_net(model_, *net, [&](const Fact& fact) { return is_plain(fact) || uncertain_.contains(fact); });
+    if (net) {
+      const absl::flat_hash_set<Fact> uncertain(uncertain_.begin(), uncertain_.end());
+      attach_net(model_, *net, [&](const Fact& fact) { return is_plain(fact) || uncertain.contains(fact); });
+    }
     return std::move(model_);
   }
 
@@ -99,7 +101,7 @@ class ProblemReader {
     std::vector<Type> open;
     std::size_t memberships = 0;
     for (Object object = 0; object < vocabulary.object_names.size(); ++object) {
-      open = vocabulary.object_types[object];
+      open.assign(vocabulary.object_types[object].begin(), vocabulary.object_types[object].end());
       open.push_back(0);
       while (!open.empty()) {
         const Type type = open.back();
@@ -122,7 +124,7 @@ class ProblemReader {
 
   void note_uncertain(const Fact& fact) {
     model_.is_static[fact.predicate] = false;
-    uncertain_.insert(fact);
+    uncertain_.push_back(fact);
   }
 
   // The atoms of such a formula become unknown, so they have to be spelt out.
@@ -146,7 +148,7 @@ class ProblemReader {
     if (effect.kind == Kind::add) {
       model_.is_static[effect.index] = false;
       if (std::ranges::none_of(effect.terms, &Term::variable))
-        uncertain_.insert(to_fact(effect.index, effect.terms));
+        uncertain_.push_back(to_fact(effect.index, effect.terms));
     }
     for (const Effect& part : effect.parts) note_drawn(part, at);
   }
@@ -197,6 +199,7 @@ class ProblemReader {
       for (const Expression& part : arguments) prior.unknown.push_back(open_formula(part));
     } else if (head == "oneof") {
       Condition rule{.kind = Condition::Kind::exactly, .index = 1};
+      rule.parts.reserve(arguments.size());
       for (const Expression& part : arguments) rule.parts.push_back(open_formula(part));
       prior.rules.push_back(std::move(rule));
     } else if (head == "or" || head == "imply" || head == "exactly") {
@@ -267,7 +270,7 @@ class ProblemReader {
   Model model_;
   FormulaReader reader_;
   double words_ = 0;
-  absl::flat_hash_set<Fact> uncertain_;
+  std::vector<Fact> uncertain_;
   absl::flat_hash_map<Fact, const Expression*> denied_;
   absl::flat_hash_map<Fact, std::size_t> chance_of_;
   std::vector<std::pair<const Expression*, std::vector<Fact>>> multis_;

@@ -25,7 +25,9 @@ std::vector<Formula> StepBuilder::choose(std::vector<double> chances) {
   chances.push_back(whole ? 0 : 1 - sum);
   const bool certain = std::ranges::count_if(chances, [](double chance) { return chance > 0; }) == 1;
   std::vector<Formula> picks;
+  picks.reserve(chances.size());
   Choice choice;
+  choice.chances.reserve(chances.size());
   for (const double chance : chances) {
     if (chance == 0 || certain) {
       picks.push_back(chance == 0 ? never : always);
@@ -140,9 +142,10 @@ std::string StepBuilder::with_objects(const std::string& label, const Binding& b
 
 Step StepBuilder::finish(bool from_nothing) {
   Formulas& formulas = grounder_.formulas;
-  std::ranges::stable_sort(writes_, {}, &Write::atom);
-  std::array<std::vector<Formula>, 2> guards;
-  std::vector<Change> changes;
+  if (!std::ranges::is_sorted(writes_, {}, &Write::atom)) std::ranges::sort(writes_, {}, &Write::atom);
+  std::array<absl::InlinedVector<Formula, 8>, 2> guards;
+  absl::InlinedVector<Change, 8> changes;
+  step_.updates.reserve(writes_.size());
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Atom atom = writes_[i].atom;
     guards[writes_[i].value ? 1 : 0].push_back(writes_[i].guard);

@@ -48,8 +48,8 @@ class StepBuilder {
 
   Grounder& grounder_;
   std::vector<std::vector<Outcome>>* outcomes_;
-  std::vector<const Variable*> scope_;
-  std::vector<Write> writes_;
+  absl::InlinedVector<const Variable*, 8> scope_;
+  absl::InlinedVector<Write, 16> writes_;
   Step step_;
 };
 

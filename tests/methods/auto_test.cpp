@@ -17,7 +17,7 @@ namespace {
 constexpr FilterOptions small_budget{.particles = 1000};
 
 Episode briefcase(std::uint64_t seed) {
-  return simulated("briefcase", {{"items", 4}, {"rooms", 4}, {"accuracy", 0.9}}, 150, seed);
+  return simulated("briefcase", {{"items", 7}, {"rooms", 4}, {"accuracy", 0.9}}, 150, seed);
 }
 
 // Two worlds of 24 bits, the first of them tangled. Each has a flaw with a chance of one in a billion.
@@ -67,6 +67,7 @@ TEST(Auto, SamplesTheSameOnAnyNumberOfThreads) {
     return tbb::task_arena(threads).execute(
         [&] { return filtered("auto", episode, episode.fluents(), small_budget); });
   };
+  ASSERT_FALSE(with(1).exact);
   expect_near(with(8), with(1), 0, 0);
 }
 

@@ -22,7 +22,6 @@ struct Solution {
   Weight total{1};  // of the independent parts that were solved; if 0, nothing else is set
   Marginals marginals;
   std::vector<Latent> unsolved;  // the latents of the parts that were too much work
-  bool out_of_memory = false;    // some attempt ran out
 };
 
 // With unlimited work it solves every part or throws Exhausted. It may add helper latents.

@@ -10,11 +10,6 @@
 
 namespace lpf {
 
-// Thrown when the work or the memory allowed for one attempt is spent.
-struct OverBudget {
-  bool memory = false;
-};
-
 struct Budget {
   double work = 0;   // rows that may still be handled
   double bytes = 0;  // that may still be taken

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <queue>
 
-#include "filters/methods/disjoint_sets.hpp"
+#include "filters/logic/random.hpp"
 
 namespace lpf {
 namespace {
@@ -13,14 +13,17 @@ constexpr std::size_t max_neighbours = 64;
 
 class Greedy {
  public:
-  Greedy(const Graph& graph, Greed greed)
+  Greedy(const Graph& graph, Greed greed, std::uint64_t noise)
       : greed_(greed),
         neighbours_(graph.latents.size()),
         gone_(neighbours_.size()),
         degrees_(neighbours_.size()),
         marks_(neighbours_.size()),
-        scores_(neighbours_.size()) {
+        scores_(neighbours_.size()),
+        biases_(neighbours_.size()) {
     for (const double options : graph.options) bits_.push_back(std::log2(std::max(options, 1.0)));
+    Random random(noise);
+    for (double& bias : biases_) bias = noise == 0 ? 0 : 2 * random.uniform();
     for (const Scope& scope : graph.scopes) {
       for (const std::uint32_t one : scope)
         neighbours_[one].insert(neighbours_[one].end(), scope.begin(), scope.end());
@@ -74,7 +77,8 @@ class Greedy {
       for (std::size_t i = 0; greed_ == Greed::least_fill && i < around.size(); ++i) {
         fill += bits_[around[i]] * (size - bits_[around[i]] - marked_neighbours(around[i], around));
       }
-      score = greed_ == Greed::least_fill ? std::round(fill * 16) + size / 64 : size;
+      score = greed_ == Greed::least_fill ? std::round(fill * 16 * (1 + biases_[one] / 2)) + size / 64
+                                          : size + biases_[one];
       steps_ += static_cast<double>(around.size());
     }
     if (score != scores_[one] || score == 0) queue_.emplace(scores_[one] = score, one);
@@ -116,42 +120,13 @@ class Greedy {
   std::vector<std::size_t> marks_;
   std::size_t mark_ = 0;
   std::vector<double> scores_;
+  std::vector<double> biases_;
   std::vector<double> bits_;
   std::priority_queue<Scored, std::vector<Scored>, std::greater<>> queue_;
   double steps_ = 0;
 };
 
 }  // namespace
-
-std::vector<Graph> connected_graphs(const Pieces& pieces, std::size_t latent_count) {
-  DisjointSets sets;
-  for (const Piece& piece : pieces.list) {
-    for (const Latent latent : piece.scope) sets.join(piece.scope[0], latent);
-  }
-  constexpr std::uint32_t none = UINT32_MAX;
-  std::vector<std::uint32_t> graph_of(latent_count + 1, none);  // the last is for pieces with no scope
-  std::vector<std::uint32_t> number(latent_count, none);
-  std::vector<Graph> graphs;
-  for (const Piece& piece : pieces.list) {
-    std::uint32_t& index = graph_of[piece.scope.empty() ? latent_count : sets.find(piece.scope[0])];
-    if (index == none) {
-      index = graphs.size();
-      graphs.emplace_back();
-    }
-    Graph& graph = graphs[index];
-    graph.pieces.push_back(&piece);
-    Scope& scope = graph.scopes.emplace_back();
-    for (const Latent latent : piece.scope) {
-      if (number[latent] == none) {
-        number[latent] = graph.latents.size();
-        graph.latents.push_back(latent);
-        graph.options.push_back(std::max(1U, pieces.options(latent)));
-      }
-      scope.push_back(number[latent]);
-    }
-  }
-  return graphs;
-}
 
 Order time_order(const Graph& graph) {
   std::vector<std::size_t> last_use(graph.latents.size());
@@ -164,11 +139,11 @@ Order time_order(const Graph& graph) {
   return order;
 }
 
-std::optional<Order> greedy_order(const Graph& graph, Greed greed, double effort) {
+std::optional<Order> greedy_order(const Graph& graph, Greed greed, std::uint64_t noise, double effort) {
   const auto too_wide = [](const Scope& scope) { return scope.size() > max_neighbours; };
   if (std::ranges::any_of(graph.scopes, too_wide) || static_cast<double>(graph.scopes.size()) * 30 > effort)
     return std::nullopt;
-  return Greedy(graph, greed).run(effort);
+  return Greedy(graph, greed, noise).run(effort);
 }
 
 }  // namespace lpf

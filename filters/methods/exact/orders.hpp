@@ -2,22 +2,11 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "filters/methods/exact/pieces.hpp"
+#include "filters/methods/exact/graph.hpp"
 
 namespace lpf {
-
-// Pieces that share latents, with those latents numbered from 0.
-struct Graph {
-  std::vector<const Piece*> pieces;  // in order of time
-  std::vector<Scope> scopes;
-  std::vector<Latent> latents;
-  std::vector<double> options;
-};
-
-std::vector<Graph> connected_graphs(const Pieces& pieces, std::size_t latent_count);
 
 using Order = std::vector<std::uint32_t>;
 
@@ -26,7 +15,8 @@ Order time_order(const Graph& graph);
 
 enum class Greed { least_fill, least_size };
 
-// Gives up once it has taken `effort` steps, or the tables are hopelessly wide.
-std::optional<Order> greedy_order(const Graph& graph, Greed greed, double effort);
+// Gives up once it has taken `effort` steps, or the tables are hopelessly wide. Any `noise` but 0 seeds
+// a slight disturbance of the choices.
+std::optional<Order> greedy_order(const Graph& graph, Greed greed, std::uint64_t noise, double effort);
 
 }  // namespace lpf

@@ -40,7 +40,7 @@ bool Pieces::allows(Latent latent, std::uint32_t value) const {
 
 // A factor that has at most one open latent, and that a parent, needs no table.
 bool Pieces::absorb(const Factor& factor) {
-  if (factor.child != no_latent && !is_fixed(factor.child)) return false;
+  if (has_open_child(factor)) return false;
   const auto is_open = [&](Latent latent) { return !is_fixed(latent); };
   if (std::ranges::count_if(factor.parents, is_open) > 1) return false;
   const Kernel& kernel = *factor.kernel;
@@ -87,7 +87,7 @@ Scope Pieces::scope_of(const Factor& factor) const {
   for (const Latent parent : factor.parents) {
     if (!is_fixed(parent)) scope.push_back(parent);
   }
-  if (factor.child != no_latent && !is_fixed(factor.child)) scope.push_back(factor.child);
+  if (has_open_child(factor)) scope.push_back(factor.child);
   return scope;
 }
 
@@ -114,7 +114,7 @@ void Pieces::add_factor(const Factor& factor) {
   for (const Kernel::Node& node : kernel.nodes) leaves += node.parent == Kernel::leaf ? 1 : 0;
   for (const Kernel::Entry& entry : kernel.entries) entries += allows(factor.child, entry.value) ? 1 : 0;
   list.push_back({scope_of(factor), std::max(1.0, settings * entries / leaves),
-                  kernel.deterministic ? factor.child : no_latent, nullptr, &factor});
+                  kernel.deterministic ? factor.child : no_latent, nullptr, &factor, has_open_child(factor)});
 }
 
 // One link for each parent; between links, a new latent says which node of the diagram has been reached.
@@ -146,12 +146,14 @@ void Pieces::add_chain(const Factor& factor) {
     for (const auto& row : rows) link.add(row, Weight(1));
     add_table(std::move(link));
     list.back().function = reached;
+    list.back().conditional = true;
   }
-  const bool has_child = factor.child != no_latent && !is_fixed(factor.child);
+  const bool has_child = has_open_child(factor);
   Table last(has_child ? Scope{reached, factor.child} : Scope{reached}, latents_);
   for (Values values{0}; values[0] < nodes.size(); ++values[0])
     add_entries(factor, nodes[values[0]], values, last);
   add_table(std::move(last));
+  list.back().conditional = has_child;
 }
 
 void Pieces::add_entries(const Factor& factor, std::uint32_t leaf, Values& values, Table& table) const {

@@ -17,6 +17,7 @@ struct Piece {
   Latent function = no_latent;  // a latent whose value follows from the rest of the scope
   const Table* table = nullptr;
   const Factor* factor = nullptr;
+  bool conditional = false;  // it is a distribution of the last latent of its scope, and so no evidence
 };
 
 class Pieces {
@@ -34,6 +35,14 @@ class Pieces {
     return latent < unary_.size() && !unary_[latent].weights.empty() ? unary_[latent].options
                                                                      : latents_[latent].size;
   }
+  [[nodiscard]] bool is_fixed(Latent latent) const { return options(latent) == 1; }
+  [[nodiscard]] std::uint32_t fixed_value(Latent latent) const {
+    return latent < unary_.size() ? unary_[latent].only : 0;
+  }
+  [[nodiscard]] bool has_open_child(const Factor& factor) const {
+    return factor.child != no_latent && !is_fixed(factor.child);
+  }
+  [[nodiscard]] std::uint32_t size(Latent latent) const { return latents_[latent].size; }
 
  private:
   struct Unary {
@@ -43,10 +52,6 @@ class Pieces {
   };
 
   [[nodiscard]] bool allows(Latent latent, std::uint32_t value) const;
-  [[nodiscard]] bool is_fixed(Latent latent) const { return options(latent) == 1; }
-  [[nodiscard]] std::uint32_t fixed_value(Latent latent) const {
-    return latent < unary_.size() ? unary_[latent].only : 0;
-  }
   bool absorb(const Factor& factor);
   void multiply(Latent latent, const Kernel::Parent& parent, std::span<const double> by_class);
   void add_factor(const Factor& factor);

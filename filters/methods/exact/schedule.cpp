@@ -1,11 +1,11 @@
 #include "filters/methods/exact/schedule.hpp"
 
 #include <cmath>
-#include <limits>
 
 namespace lpf {
 namespace {
 
+constexpr double entries_per_row = 10;  // of a tensor, that take as long as a row of a table
 constexpr std::size_t max_inputs = 12;
 constexpr std::size_t max_scanned = 32;  // holders of a latent that are searched for subsumed tables
 
@@ -38,7 +38,7 @@ class Scheduler {
         bucket.push_back(add_join(part, false));
       }
       add_join(bucket, true);
-      if (steps_ > effort) return {.cost = std::numeric_limits<double>::infinity()};
+      if (steps_ > effort) return {.sparse_cost = INFINITY, .dense_cost = INFINITY};
     }
     join_subsumed();
     for (std::uint32_t item = 0; item < items_.size(); ++item) {
@@ -51,6 +51,8 @@ class Scheduler {
   struct Item {
     Scope scope;
     double rows;
+    double entries;          // as a tensor
+    bool revisited = false;  // by the way down
     bool used = false;
   };
 
@@ -59,7 +61,30 @@ class Scheduler {
       holders_[latent].push_back(items_.size());
       ++counts_[latent];
     }
-    items_.push_back({std::move(scope), rows});
+    const double size = entries(scope);
+    schedule_.largest_tensor = std::max(schedule_.largest_tensor, size);
+    items_.push_back({std::move(scope), rows, size});
+  }
+
+  [[nodiscard]] double entries(const Scope& scope) const {
+    double product = 1;
+    for (const std::uint32_t latent : scope) product = std::min(product * graph_.sizes[latent], 1e200);
+    return product;
+  }
+
+  // Zeros in the pieces are skipped, but those in earlier results are not.
+  void add_dense_cost(const Schedule::Join& join, bool revisited) {
+    double products = entries(joint_);
+    double passed = entries(join.kept);
+    for (const std::uint32_t item : join.inputs) {
+      const bool piece = item < graph_.pieces.size();
+      passed += items_[item].entries;
+      if (piece) schedule_.dense_cost += items_[item].entries;
+      if (piece) products *= std::clamp(items_[item].rows / items_[item].entries, 0.125, 1.0);
+    }
+    const double cost =
+        40 * static_cast<double>(join.inputs.size()) + (passed + products / 6) / entries_per_row;
+    schedule_.dense_cost += revisited ? 3 * cost : cost;
   }
 
   void tidy(std::uint32_t latent) {
@@ -108,18 +133,24 @@ class Scheduler {
     const double rows = product_rows(join.inputs);
     for (const std::uint32_t item : join.inputs) {
       for (const std::uint32_t latent : items_[item].scope) --counts_[latent];
-      schedule_.cost += 40 + items_[item].rows;
+      schedule_.sparse_cost += 40 + items_[item].rows;
     }
     steps_ += static_cast<double>(joint_.size());
     double settings = 1;
+    bool revisited = std::ranges::any_of(join.inputs, [&](auto item) { return items_[item].revisited; });
     for (const std::uint32_t latent : joint_) {
-      if (counts_[latent] == 0 && goes_[latent]) continue;
+      const bool summed = counts_[latent] == 0 && goes_[latent];
+      revisited = revisited || (summed && graph_.wanted[latent]);
+      if (summed) continue;
       join.kept.push_back(latent);
       settings = std::min(settings * graph_.options[latent], 1e200);
     }
-    schedule_.cost += 2 * rows + static_cast<double>(joint_.size() * joint_.size()) / 4;
+    schedule_.sparse_cost +=
+        (revisited ? 4 : 2) * rows + static_cast<double>(joint_.size() * joint_.size()) / 4;
+    add_dense_cost(join, revisited);
     fuse(join);
     add_item(join.kept, std::min(rows, settings));
+    items_.back().revisited = revisited;
     schedule_.joins.push_back(std::move(join));
     return items_.size() - 1;
   }

@@ -16,7 +16,10 @@ struct Schedule {
 
   std::vector<Join> joins;
   std::vector<std::uint32_t> left;  // what no join takes
-  double cost = 0;                  // in rows handled
+  // With tables and with tensors, in the time that it takes to handle a row of a table.
+  double sparse_cost = 0;
+  double dense_cost = 0;
+  double largest_tensor = 0;
 };
 
 // Latents that the order leaves out stay. So do those whose join would have over `max_rows` rows.

@@ -14,6 +14,11 @@ namespace lpf {
 
 using Scope = absl::InlinedVector<Latent, 6>;
 
+// Thrown when the work or the memory allowed for one attempt is spent.
+struct OverBudget {
+  bool memory = false;
+};
+
 struct Table {
   Scope scope;
   absl::InlinedVector<Field, 6> fields;  // one for each latent of the scope

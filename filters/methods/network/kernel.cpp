@@ -1,8 +1,8 @@
 #include "filters/methods/network/kernel.hpp"
 
+#include <absl/container/btree_map.h>
 #include <absl/container/flat_hash_map.h>
 
-#include <map>
 #include <numeric>
 #include <ranges>
 
@@ -11,21 +11,19 @@ namespace {
 
 struct GiveUp {};
 
+}  // namespace
+
 // Shannon expansion, variable by variable. Formulas are hash-consed, so settings that leave the same
 // formulas share a node.
-class Compiler {
+class KernelCompiler::Expansion {
  public:
-  Compiler(const KernelSpec& spec, ValueSets& sets)
-      : spec_(spec),
-        sets_(sets),
-        variables_(spec.parent_sizes.size() + spec.noise.size()),
-        examples_(variables_.size()),
-        allowance_(4096 + 8 * spec.circuit.gates.size()) {}
+  explicit Expansion(ValueSets& sets) : sets_(sets) {}
 
-  Kernel compile() {
+  Kernel compile(const KernelSpec& spec) {
+    start(spec);
     find_classes();
-    const Circuit& circuit = spec_.circuit;
-    std::vector<Formula> copies{never};
+    const Circuit& circuit = spec_->circuit;
+    absl::InlinedVector<Formula, 64> copies{never};
     const auto copy = [&](Formula wire) { return copies[wire.node()].negated_if(wire.negated()); };
     for (const Formulas::Node& gate : std::span(circuit.gates).subspan(1)) {
       State parts;
@@ -37,55 +35,69 @@ class Compiler {
     State outputs;
     std::ranges::transform(circuit.outputs, std::back_inserter(outputs), copy);
     expand(outputs, 0);
-    variables_.resize(spec_.parent_sizes.size());
-    kernel_.parents = std::move(variables_);
-    if (!spec_.likelihood) number_values();
-    return std::move(kernel_);
+    kernel_.parents.assign(variables_.begin(), variables_.begin() + std::ssize(spec.parent_sizes));
+    if (!spec_->likelihood) number_values();
+    return kernel_;
   }
 
  private:
   using State = absl::InlinedVector<Formula, 6>;
   using Distribution = absl::InlinedVector<Kernel::Entry, 2>;
 
+  void start(const KernelSpec& spec) {
+    spec_ = &spec;
+    variables_.assign(spec.parent_sizes.size() + spec.noise.size(), {});
+    examples_.assign(variables_.size(), {});
+    allowance_ = 4096 + 8 * spec.circuit.gates.size();
+    stamp_ = visits_ = 0;
+    formulas_.clear();
+    facts_.assign(1, {UINT32_MAX});
+    const auto clear = [](auto&... containers) { (containers.clear(), ...); };
+    clear(expanded_, summed_, leaves_, tests_, valuations_, kernel_.nodes, kernel_.edges, kernel_.entries,
+          kernel_.output_sets);
+    kernel_.child_size = 1;
+    kernel_.deterministic = true;
+  }
+
   void find_classes() {
-    std::vector<std::array<std::uint32_t, 3>> members;  // variable, value, set
-    for (const Formulas::Node& gate : spec_.circuit.gates) {
+    absl::InlinedVector<std::array<std::uint32_t, 3>, 64> members;  // variable, value, set
+    for (const Formulas::Node& gate : spec_->circuit.gates) {
       if (gate.kind != Formulas::Kind::outcome) continue;
       for (const std::uint32_t value : sets_[gate.second])
         members.push_back({gate.first, value, gate.second});
     }
     std::ranges::sort(members);
     members.erase(std::ranges::unique(members).begin(), members.end());
-    auto member = members.begin();
+    const auto* member = members.begin();
     for (std::uint32_t index = 0; index < variables_.size(); ++index) {
-      std::vector<std::pair<std::uint32_t, Values>> signatures;
+      absl::InlinedVector<std::pair<std::uint32_t, Values>, 8> signatures;
       for (; member != members.end() && (*member)[0] == index; ++member) {
         if (signatures.empty() || signatures.back().first != (*member)[1])
           signatures.emplace_back((*member)[1], Values());
         signatures.back().second.push_back((*member)[2]);
       }
       Kernel::Parent& variable = variables_[index];
-      variable.size = is_noise(index) ? chances(index).size() : spec_.parent_sizes[index];
-      std::map<Values, std::uint32_t> classes;
-      if (signatures.size() < variable.size)
-        examples_[index].push_back(classes.emplace(Values(), 0).first->first);
+      variable.size = is_noise(index) ? chances(index).size() : spec_->parent_sizes[index];
+      auto& examples = examples_[index];
+      if (signatures.size() < variable.size) examples.emplace_back();
+      classes_.clear();
       for (const auto& [value, signature] : signatures) {
-        const auto [entry, added] = classes.try_emplace(signature, classes.size());
-        if (added) examples_[index].push_back(signature);
+        const auto [entry, added] = classes_.try_emplace(signature, examples.size());
+        if (added) examples.push_back(signature);
         if (entry->second != 0) variable.listed.emplace_back(value, entry->second);
       }
-      variable.classes = classes.size();
+      variable.classes = examples.size();
       if (variable.size <= 8 * variable.listed.size() + 64) {
         variable.dense.resize(variable.size);
         for (const auto& [value, kind] : variable.listed) variable.dense[value] = kind;
       }
-      allowance_ += 8 * classes.size();
+      allowance_ += 8 * examples.size();
     }
   }
 
-  [[nodiscard]] bool is_noise(std::uint32_t variable) const { return variable >= spec_.parent_sizes.size(); }
+  [[nodiscard]] bool is_noise(std::uint32_t variable) const { return variable >= spec_->parent_sizes.size(); }
   [[nodiscard]] const std::vector<double>& chances(std::uint32_t variable) const {
-    return *spec_.noise[variable - spec_.parent_sizes.size()];
+    return *spec_->noise[variable - spec_->parent_sizes.size()];
   }
 
   // Records the first variable of each new formula.
@@ -152,28 +164,28 @@ class Compiler {
     if (const auto known = summed_.find(state); known != summed_.end()) return known->second;
     const std::uint32_t variable = first_variable(state);
     if (variable == UINT32_MAX) return summed_[state] = settled(state);
-    std::vector<double> mass(variables_[variable].classes);
+    absl::InlinedVector<double, 8> mass(variables_[variable].classes);
     for (std::uint32_t value = 0; value < variables_[variable].size; ++value) {
       mass[variables_[variable].class_of(value)] += chances(variable)[value];
     }
-    std::map<std::uint32_t, double> mixture;
-    for (std::uint32_t kind = 0; kind < mass.size(); ++kind) {
-      for (const auto& [value, weight] : sum_out(given(state, variable, kind, depth), depth + 1))
-        mixture[value] += mass[kind] * weight;
-    }
     Distribution result;
-    for (const auto& [value, weight] : mixture) {
-      // The chances of many choices together could round to 0; as separate latents they cannot.
-      if (weight < 1e-280) throw GiveUp{};
-      result.push_back({value, weight});
+    for (std::uint32_t kind = 0; kind < mass.size(); ++kind) {
+      for (const auto& [value, weight] : sum_out(given(state, variable, kind, depth), depth + 1)) {
+        auto* entry = std::ranges::lower_bound(result, value, {}, &Kernel::Entry::value);
+        if (entry == result.end() || entry->value != value) entry = result.insert(entry, {value, 0});
+        entry->weight += mass[kind] * weight;
+      }
     }
-    if (!spec_.likelihood && result.size() == 1) result[0].weight = 1;
+    // The chances of many choices together could round to 0; as separate latents they cannot.
+    if (std::ranges::any_of(result, [](const Kernel::Entry& entry) { return entry.weight < 1e-280; }))
+      throw GiveUp{};
+    if (!spec_->likelihood && result.size() == 1) result[0].weight = 1;
     return summed_[state] = result;
   }
 
   Distribution settled(const State& state) {
-    if (spec_.likelihood) {
-      const double weight = (*spec_.likelihood)[state[0] == always ? 1 : 0];
+    if (spec_->likelihood) {
+      const double weight = (*spec_->likelihood)[state[0] == always ? 1 : 0];
       return weight > 0 ? Distribution{{0, weight}} : Distribution{};
     }
     if (valuations_.size() > state.size()) throw GiveUp{};
@@ -207,11 +219,11 @@ class Compiler {
   // Values are numbered by what holds, not by when they were found, so that later steps find the
   // same sets again and with them the same kernels.
   void number_values() {
-    std::vector<std::uint32_t> order(valuations_.size());
+    Values order(valuations_.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, [&](auto left, auto right) { return valuations_[left] < valuations_[right]; });
-    std::vector<std::uint32_t> number(order.size());
-    std::vector<Values> holds_at(spec_.circuit.outputs.size());
+    Values number(order.size());
+    absl::InlinedVector<Values, 4> holds_at(spec_->circuit.outputs.size());
     for (std::uint32_t value = 0; value < order.size(); ++value) {
       number[order[value]] = value;
       for (const std::uint32_t output : valuations_[order[value]]) holds_at[output].push_back(value);
@@ -229,30 +241,33 @@ class Compiler {
   static constexpr int max_depth = 2000;
   static constexpr std::size_t max_visits = 10'000'000;
 
-  const KernelSpec& spec_;
+  const KernelSpec* spec_ = nullptr;
   ValueSets& sets_;
   std::vector<Kernel::Parent> variables_;
-  std::vector<std::vector<Values>> examples_;  // by variable and class: the sets that hold
-  std::size_t allowance_;
+  std::vector<absl::InlinedVector<Values, 3>> examples_;  // by variable and class: the sets that hold
+  absl::flat_hash_map<Values, std::uint32_t> classes_;
+  std::size_t allowance_ = 0;
   Formulas formulas_;
-  std::vector<NodeFacts> facts_{{UINT32_MAX}};
+  std::vector<NodeFacts> facts_;
   std::size_t stamp_ = 0;
   std::size_t visits_ = 0;
   absl::flat_hash_map<State, std::uint32_t> expanded_;
   absl::flat_hash_map<State, Distribution> summed_;
-  std::map<Distribution, std::uint32_t> leaves_;
+  absl::btree_map<Distribution, std::uint32_t> leaves_;
   absl::flat_hash_map<std::pair<std::uint32_t, Values>, std::uint32_t> tests_;
   std::vector<Values> valuations_;  // by value: the outputs that hold
   Kernel kernel_;
 };
 
-}  // namespace
+KernelCompiler::KernelCompiler(ValueSets& sets) : expansion_(std::make_unique<Expansion>(sets)) {}
 
-std::optional<Kernel> compile_kernel(const KernelSpec& spec, ValueSets& sets) {
+KernelCompiler::~KernelCompiler() = default;
+
+std::unique_ptr<Kernel> KernelCompiler::compile(const KernelSpec& spec) {
   try {
-    return Compiler(spec, sets).compile();
+    return std::make_unique<Kernel>(expansion_->compile(spec));
   } catch (const GiveUp&) {
-    return std::nullopt;
+    return nullptr;
   }
 }
 

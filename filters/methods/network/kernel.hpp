@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -22,12 +23,12 @@ struct Kernel {
   struct Parent {
     std::uint32_t size = 0;
     std::uint32_t classes = 1;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> listed;  // value and class, by value
-    std::vector<std::uint32_t> dense;  // the class of every value, where that takes little more room
+    absl::InlinedVector<std::pair<std::uint32_t, std::uint32_t>, 2> listed;  // value and class, by value
+    Values dense;  // the class of every value, where that takes little more room
 
     [[nodiscard]] std::uint32_t class_of(std::uint32_t value) const {
       if (!dense.empty()) return dense[value];
-      const auto found = std::ranges::lower_bound(listed, std::pair(value, 0U));
+      const auto* const found = std::ranges::lower_bound(listed, std::pair(value, 0U));
       return found != listed.end() && found->first == value ? found->second : 0;
     }
   };
@@ -87,9 +88,19 @@ struct KernelSpec {
   std::optional<std::array<double, 2>> likelihood;  // of evidence whose one formula is false, true
 };
 
-// The child's values are the joint truth values that the formulas can take. Gives up if there would be
-// more of those than formulas plus one, or if the diagram explodes.
-std::optional<Kernel> compile_kernel(const KernelSpec& spec, ValueSets& sets);
+class KernelCompiler {
+ public:
+  explicit KernelCompiler(ValueSets& sets);
+  ~KernelCompiler();
+
+  // The child's values are the joint truth values that the formulas can take. Gives up, with null, if
+  // there would be more of those than formulas plus one, or if the diagram explodes.
+  std::unique_ptr<Kernel> compile(const KernelSpec& spec);
+
+ private:
+  class Expansion;
+  std::unique_ptr<Expansion> expansion_;  // kept for its buffers
+};
 
 Kernel choice_kernel(std::span<const double> chances);
 

@@ -29,7 +29,7 @@ void Network::extend() {
   residue_.outputs.resize(step.evidence.size());
   riders_.refold(updates_, [&](Formula wire) { return can_hold(wire, step); });
   for (const Update& update : updates_) residue_.outputs.push_back(update.value);
-  if (!choices_.empty()) count_readers(residue_.outputs, &Variable::readers);
+  readers_counted_ = false;
   for (std::size_t i = 0; i < step.evidence.size(); ++i) weigh(residue_.outputs[i], step.evidence[i]);
   if (!updates_.empty()) update(step);
   for (const Latent choice : choices_) {
@@ -52,9 +52,9 @@ void Network::weigh(Formula wire, const Evidence& evidence) {
     wire = residue_.wire(latents.settle(residue_.literal(wire)));
     if (wire == always && evidence.if_true == 1) return;
   }
-  if (add_factor({&wire, 1}, no_slot, &evidence) == nullptr) {
+  if (add_factor({&wire, 1}, no_slot, false, &evidence) == nullptr) {
     wire = residue_.wire(define_gate_by_gate(wire, no_slot));
-    add_factor({&wire, 1}, no_slot, &evidence);
+    add_factor({&wire, 1}, no_slot, false, &evidence);
   }
   if (evidence.if_false == 0 && !wire.constant() && residue_.is_literal(wire))
     latents.assume(residue_.literal(wire));
@@ -139,7 +139,8 @@ void Network::update(const Step& step) {
     const Slot inherited = group.previous == no_latent ? no_slot : latents[group.previous].slot;
     const Factor* joint = nullptr;
     if (group.atoms.size() > 1)
-      joint = add_factor(group.wires, inherited == no_slot ? group.atoms[0] : inherited);
+      joint = add_factor(group.wires, inherited == no_slot ? group.atoms[0] : inherited,
+                         updated == residue_.outputs.size());
     for (std::size_t i = 0; i < (joint != nullptr ? group.atoms.size() : updated); ++i) {
       bindings_.emplace_back(group.atoms[i],
                              joint != nullptr ? output(*joint, i) : define(group.wires[i], group.atoms[i]));

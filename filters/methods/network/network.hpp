@@ -54,6 +54,7 @@ class Network {
   void open_choices(const Step& step);
   void count_readers(std::span<const Formula> roots, std::uint32_t Variable::* count);
   void publish(Latent latent);
+  void publish_shared(std::span<const Formula> wires, std::span<const Latent> read);
   void weigh(Formula wire, const Evidence& evidence);
   bool can_hold(Formula wire, const Step& step);
   void update(const Step& step);
@@ -64,8 +65,9 @@ class Network {
   void bind(Atom atom, Literal literal);
   Literal define(Formula wire, Slot slot);
   Literal define_gate_by_gate(Formula root, Slot slot);
-  const Factor* add_factor(std::span<const Formula> wires, Slot slot, const Evidence* evidence = nullptr);
-  absl::InlinedVector<Latent, 4> describe(std::span<const Formula> wires);
+  const Factor* add_factor(std::span<const Formula> wires, Slot slot, bool whole_step = false,
+                           const Evidence* evidence = nullptr);
+  absl::InlinedVector<Latent, 4> describe(std::span<const Formula> wires, bool alone);
   const Kernel* find_kernel();
   Literal output(const Factor& factor, std::size_t index) const;
 
@@ -81,10 +83,12 @@ class Network {
   std::vector<Update> updates_;  // of what is held, to wires of the residue
   std::vector<Latent> choices_;
   std::vector<Variable> variables_;  // by latent
+  bool readers_counted_ = false;
   std::size_t stamp_ = 0;
   std::vector<std::pair<Atom, Literal>> bindings_;
   std::vector<std::uint32_t> gate_numbers_;
   KernelSpec spec_;
+  KernelCompiler compiler_{latents.sets};
   std::vector<std::uint32_t> key_;
 };
 

@@ -31,6 +31,16 @@ void Network::count_readers(std::span<const Formula> roots, std::uint32_t Variab
   }
 }
 
+// A choice that other formulas of the step read too has to be a latent.
+void Network::publish_shared(std::span<const Formula> wires, std::span<const Latent> read) {
+  if (!std::exchange(readers_counted_, true)) count_readers(residue_.outputs, &Variable::readers);
+  for (const Latent latent : read) variables_[latent].local_readers = 0;
+  count_readers(wires, &Variable::local_readers);
+  for (const Latent latent : read) {
+    if (variables_[latent].local_readers != variables_[latent].readers) publish(latent);
+  }
+}
+
 void Network::publish(Latent latent) {
   const Choice* choice = std::exchange(variables_[latent].unpublished, nullptr);
   if (choice == nullptr) return;
@@ -41,8 +51,9 @@ void Network::publish(Latent latent) {
   factors.push_back({kernel.get(), {}, latent, position_});
 }
 
-// Fills spec_ and returns the parents. A choice that only these formulas read is noise inside the kernel.
-absl::InlinedVector<Latent, 4> Network::describe(std::span<const Formula> wires) {
+// Fills spec_ and returns the parents. A choice that only these formulas read is noise inside the kernel;
+// `alone` says that no others read any.
+absl::InlinedVector<Latent, 4> Network::describe(std::span<const Formula> wires, bool alone) {
   absl::InlinedVector<Latent, 4> read;
   const auto is_open = [&](Latent latent) { return variables_[latent].unpublished != nullptr; };
   ++stamp_;
@@ -51,14 +62,10 @@ absl::InlinedVector<Latent, 4> Network::describe(std::span<const Formula> wires)
     if (residue_.gates[gate].kind != Formulas::Kind::outcome) continue;
     Variable& variable = variables_[residue_.gates[gate].first];
     if (std::exchange(variable.stamp, stamp_) != stamp_) read.push_back(residue_.gates[gate].first);
-    variable.local_readers = 0;
   }
-  if (std::ranges::any_of(read, is_open)) {
-    count_readers(wires, &Variable::local_readers);
+  if (!alone && std::ranges::any_of(read, is_open)) {
+    publish_shared(wires, read);
     cone = residue_.reach(wires);
-  }
-  for (const Latent latent : read) {
-    if (variables_[latent].local_readers != variables_[latent].readers) publish(latent);
   }
   // A many-valued parent tends to decide which of the others matter, so it is tested first.
   absl::InlinedVector<Latent, 4> parents;
@@ -118,10 +125,7 @@ const Kernel* Network::find_kernel() {
   for (const std::vector<double>* chances : spec_.noise) append_numbers(key_, *chances);
   if (spec_.likelihood) append_numbers(key_, *spec_.likelihood);
   const auto [entry, added] = kernels_.try_emplace(key_);
-  if (added) {
-    if (auto kernel = compile_kernel(spec_, latents.sets))
-      entry->second = std::make_unique<Kernel>(std::move(*kernel));
-  }
+  if (added) entry->second = compiler_.compile(spec_);
   return entry->second.get();
 }
 
@@ -133,20 +137,19 @@ bool Network::can_hold(Formula wire, const Step& step) {
   }
   wire = residue_.conjoin(parts, latents);
   if (wire.constant()) return wire == always;
-  count_readers({&wire, 1}, &Variable::readers);
-  describe({&wire, 1});
-  for (const Latent choice : choices_) variables_[choice].readers = 0;
+  describe({&wire, 1}, true);
   spec_.likelihood = {0, 1};
   const Kernel* const kernel = find_kernel();
   return kernel == nullptr || !kernel->entries.empty();
 }
 
 // Returns null if the formulas are too much for one kernel.
-const Factor* Network::add_factor(std::span<const Formula> wires, Slot slot, const Evidence* evidence) {
+const Factor* Network::add_factor(std::span<const Formula> wires, Slot slot, bool whole_step,
+                                  const Evidence* evidence) {
   // What evidence says about a choice itself must outlast the factor, so such a choice is no noise.
   if (wires.size() == 1 && !wires[0].constant() && residue_.is_literal(wires[0]))
     publish(residue_.literal(wires[0]).latent);
-  auto parents = describe(wires);
+  auto parents = describe(wires, whole_step);
   spec_.likelihood.reset();
   if (evidence != nullptr) spec_.likelihood = {evidence->if_false, evidence->if_true};
   const Kernel* kernel = find_kernel();

@@ -43,7 +43,7 @@ Cast::Cast(const Knowledge& knowledge) : knowledge_(knowledge) {
   const Vocabulary& vocabulary = knowledge.domain->vocabulary;
   for (Object object = 0; object < vocabulary.object_names.size(); ++object) {
     const std::string& name = vocabulary.object_names[object];
-    const std::vector<Type>& types = vocabulary.object_types[object];
+    const Types& types = vocabulary.object_types[object];
     Entity entity{.type = vocabulary.type_names[types.empty() ? 0 : types[0]],
                   .text = replaced(name, '-', ' ')};
     entity.declared = !types.empty();

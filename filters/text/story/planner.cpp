@@ -91,7 +91,7 @@ class Search {
 
   std::uint32_t number(const Fact& fact) { return numbers_.try_emplace(fact, numbers_.size()).first->second; }
 
-  static Fact fact_of(std::uint32_t predicate, const std::vector<Term>& terms, const Tuple& binding) {
+  static Fact fact_of(std::uint32_t predicate, const Terms& terms, const Tuple& binding) {
     Fact fact{predicate, {}};
     for (const Term term : terms) fact.arguments.push_back(term.variable ? binding[term.index] : term.index);
     return fact;

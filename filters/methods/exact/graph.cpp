@@ -1,0 +1,90 @@
+#include "filters/methods/exact/graph.hpp"
+
+#include "filters/methods/disjoint_sets.hpp"
+
+namespace lpf {
+namespace {
+
+constexpr std::uint32_t none = UINT32_MAX;
+
+// Marks the latents that the marked ones and the evidence depend on.
+std::vector<bool> ancestors(const Graph& graph, std::vector<bool> marked) {
+  for (const bool evidence : {true, false}) {
+    for (std::size_t piece = graph.pieces.size(); piece-- > 0;) {
+      if (graph.pieces[piece]->conditional ? evidence || !marked[graph.scopes[piece].back()] : !evidence)
+        continue;
+      for (const std::uint32_t latent : graph.scopes[piece]) marked[latent] = true;
+    }
+  }
+  return marked;
+}
+
+}  // namespace
+
+std::vector<Graph> connected_graphs(const Pieces& pieces, std::size_t latent_count,
+                                    const std::vector<bool>& wanted) {
+  DisjointSets sets;
+  for (const Piece& piece : pieces.list) {
+    for (const Latent latent : piece.scope) sets.join(piece.scope[0], latent);
+  }
+  std::vector<std::uint32_t> graph_of(latent_count + 1, none);  // the last is for pieces with no scope
+  std::vector<std::uint32_t> number(latent_count, none);
+  std::vector<Graph> graphs;
+  for (const Piece& piece : pieces.list) {
+    std::uint32_t& index = graph_of[piece.scope.empty() ? latent_count : sets.find(piece.scope[0])];
+    if (index == none) {
+      index = graphs.size();
+      graphs.emplace_back();
+    }
+    Graph& graph = graphs[index];
+    graph.pieces.push_back(&piece);
+    Scope& scope = graph.scopes.emplace_back();
+    for (const Latent latent : piece.scope) {
+      if (number[latent] == none) {
+        number[latent] = graph.latents.size();
+        graph.latents.push_back(latent);
+        graph.sizes.push_back(pieces.size(latent));
+        graph.options.push_back(std::max(1U, pieces.options(latent)));
+        graph.wanted.push_back(latent < wanted.size() && wanted[latent]);
+      }
+      scope.push_back(number[latent]);
+    }
+  }
+  return graphs;
+}
+
+std::vector<std::uint32_t> loose_latents(const Graph& graph) {
+  const std::vector<bool> tied = ancestors(graph, std::vector<bool>(graph.latents.size()));
+  std::vector<std::uint32_t> loose;
+  for (std::uint32_t latent = 0; latent < tied.size(); ++latent) {
+    if (graph.wanted[latent] && !tied[latent]) loose.push_back(latent);
+  }
+  return loose;
+}
+
+Graph subgraph(const Graph& graph, std::span<const std::uint32_t> loose, bool others) {
+  std::vector<bool> wanted(graph.latents.size());
+  if (others) wanted = graph.wanted;
+  for (const std::uint32_t latent : others ? loose_latents(graph) : std::vector<std::uint32_t>())
+    wanted[latent] = false;
+  for (const std::uint32_t latent : loose) wanted[latent] = true;
+  const std::vector<bool> needed = ancestors(graph, wanted);
+  Graph part;
+  std::vector<std::uint32_t> number(needed.size());
+  for (std::uint32_t latent = 0; latent < needed.size(); ++latent) {
+    if (!needed[latent]) continue;
+    number[latent] = part.latents.size();
+    part.latents.push_back(graph.latents[latent]);
+    part.sizes.push_back(graph.sizes[latent]);
+    part.options.push_back(graph.options[latent]);
+    part.wanted.push_back(wanted[latent]);
+  }
+  for (std::size_t piece = 0; piece < graph.pieces.size(); ++piece) {
+    if (graph.pieces[piece]->conditional && !needed[graph.scopes[piece].back()]) continue;
+    part.pieces.push_back(graph.pieces[piece]);
+    for (std::uint32_t& latent : part.scopes.emplace_back(graph.scopes[piece])) latent = number[latent];
+  }
+  return part;
+}
+
+}  // namespace lpf
