@@ -49,7 +49,8 @@ def test_an_array_with_one_task_cancelled_and_one_requeued(lpf, binary, cluster,
     cluster("scancel", f"{first}_1")
     wait_for(lambda: cluster("squeue", "-h", "-j", f"{first}_0", "-o", "%T") == "PENDING\n")
     assert "runs are missing" in lpf("status", out).stdout
-    cluster("scontrol", "update", f"JobId={first}_0", "StartTime=now")  # or it would wait two minutes
+    # Slurm would wait two minutes; and it fails a job that restarts in the second in which it ended.
+    cluster("scontrol", "update", f"JobId={first}_0", "StartTime=now+3")
     wait_for(lambda: cluster("squeue", "-h") == "")
     assert re.search(
         r"stopped with \d+ more runs.* new runs", (folder / f"{first}_0.log").read_text(), re.DOTALL
