@@ -1,5 +1,6 @@
 #include "filters/methods/auto/population.hpp"
 
+#include <bit>
 #include <numeric>
 
 namespace lpf {
@@ -20,17 +21,23 @@ double dot(const double* chances, const Outlook& outlook) {
 
 }  // namespace
 
+void Population::Distributions::number_rows() {
+  rows.resize(chances.size() / settings);
+  std::iota(rows.begin(), rows.end(), 0);
+  promise.clear();
+}
+
 void Population::absorb(Distributions& into, Distributions& other) {
-  spare_chances_.resize(into.chances.size() * other.settings);
+  spare_chances_.resize(size() * into.settings * other.settings);
   double* out = spare_chances_.data();
   for (std::size_t particle = 0; particle < size(); ++particle) {
-    for (const double left : std::span(&into.chances[particle * into.settings], into.settings)) {
-      for (const double right : std::span(&other.chances[particle * other.settings], other.settings))
-        *out++ = left * right;
+    for (const double left : into.of(particle)) {
+      for (const double right : other.of(particle)) *out++ = left * right;
     }
   }
   into.chances.swap(spare_chances_);
   into.settings *= std::exchange(other, {}).settings;
+  into.number_rows();
 }
 
 void Population::merge_equals() {
@@ -90,7 +97,7 @@ void Population::list_candidates(const Operation& operation) {
       double mass = 0;
       double outlook = 0;
       for (const auto& [from, to, weight] : transition.entries_of(branch)) {
-        const double flow = own == nullptr ? weight : weight * own->chances[particle * own->settings + from];
+        const double flow = own == nullptr ? weight : weight * own->of(particle)[from];
         mass += flow;
         outlook += guide.own_cluster.empty() ? flow : flow * guide.own_cluster[to];
       }
@@ -118,9 +125,11 @@ void Population::look_ahead(const Guide& guide) {
     keep_in_range();
   }
   for (const auto& [number, outlook] : guide.clusters) {
-    const double* const chances = clusters_[number].chances.data();
+    auto& [settings, chances, rows, promise] = clusters_[number];
+    for (std::size_t row = promise.size(); row * settings < chances.size(); ++row)
+      promise.push_back(dot(&chances[row * settings], outlook));
     for (std::size_t particle = 0; particle < size(); ++particle)
-      promise_[particle] *= dot(chances + particle * outlook.size(), outlook);
+      promise_[particle] *= promise[rows[particle]];
     keep_in_range();
   }
 }
@@ -149,19 +158,44 @@ void Population::keep_candidates(ClusterNumber except) {
     words.swap(spare_words_);
   }
   for (ClusterNumber number = 0; number < clusters_.size(); ++number) {
-    auto& [settings, chances] = clusters_[number];
-    if (number == except || settings == 0) continue;
-    spare_chances_.resize(size() * settings);
-    double* out = spare_chances_.data();
-    for (const Candidate& candidate : candidates_)
-      out = std::copy_n(&chances[candidate.parent * settings], settings, out);
-    chances.swap(spare_chances_);
+    Distributions& cluster = clusters_[number];
+    if (number == except || cluster.settings == 0) continue;
+    spare_rows_.resize(size());
+    std::ranges::transform(candidates_, spare_rows_.begin(),
+                           [&](const Candidate& candidate) { return cluster.rows[candidate.parent]; });
+    cluster.rows.swap(spare_rows_);
     // There are fewer particles as a trace goes on.
-    if (chances.capacity() > 4 * chances.size() + 1024) chances.shrink_to_fit();
+    if (cluster.chances.capacity() <= 4 * size() * cluster.settings + 1024) continue;
+    Distributions fewer{cluster.settings};
+    fewer.chances.reserve(size() * cluster.settings);
+    for (std::size_t particle = 0; particle < size(); ++particle)
+      std::ranges::copy(cluster.of(particle), std::back_inserter(fewer.chances));
+    fewer.number_rows();
+    cluster = std::move(fewer);
   }
 }
 
-// `source(i)` gives particle i's row in the cluster and its branch, which is null if it has none.
+// Returns the weight that the branch gives the row.
+double Population::add_row(const Transition& transition, const Transition::Branch& branch,
+                           std::span<const double> before) {
+  if (branch.identity) {
+    spare_chances_.insert(spare_chances_.end(), before.begin(), before.end());
+    return 1;
+  }
+  spare_chances_.resize(spare_chances_.size() + transition.to->size());
+  const std::span<double> after = std::span(spare_chances_).last(transition.to->size());
+  double mass = 0;
+  for (const auto& [from, to, weight] : transition.entries_of(branch)) {
+    after[to] += before[from] * weight;
+    mass += before[from] * weight;
+  }
+  if (mass < 1e-300) return 0;
+  if (!transition.weighs && !transition.splits) return 1;
+  for (const double scale = 1 / mass; double& chance : after) chance *= scale;
+  return mass;
+}
+
+// `source(i)` gives particle i's parent and its branch, which is null if it has none.
 template <typename Source>
 void Population::apply(const Operation& operation, std::size_t count, const Source& source) {
   const Transition& transition = *operation.transition;
@@ -183,29 +217,28 @@ void Population::apply(const Operation& operation, std::size_t count, const Sour
     return;
   }
   Distributions& own = clusters_[operation.cluster];
-  const std::size_t settings = transition.to->size();
-  spare_chances_.assign(count * settings, 0);
+  // Where rows are few, several branches of each are remembered.
+  const std::size_t rows = own.chances.size() / own.settings;
+  const std::size_t ways = std::bit_ceil(std::min(transition.branches.size(), count / rows));
+  made_.assign(rows * ways, {});
+  spare_chances_.assign(transition.to->size(), 0);  // the row of lost particles
+  spare_rows_.assign(count, 0);
+  std::uint32_t next = 1;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto [row, branch] = source(i);
-    const double* const before = &own.chances[row * own.settings];
-    const std::span<double> after(&spare_chances_[i * settings], settings);
-    if (branch != nullptr && branch->identity) {
-      std::copy_n(before, settings, after.begin());
+    const auto [parent, branch] = source(i);
+    if (branch == nullptr) {
+      weights_[i] = 0;
       continue;
     }
-    double mass = 0;
-    for (const auto& [from, to, weight] :
-         branch == nullptr ? std::span<const Transition::Entry>() : transition.entries_of(*branch)) {
-      after[to] += before[from] * weight;
-      mass += before[from] * weight;
-    }
-    if (weighs) weights_[i] *= mass;
-    if (mass < 1e-300) weights_[i] = 0;
-    if (mass < 1e-300 || !(transition.weighs || transition.splits)) continue;
-    for (const double scale = 1 / mass; double& chance : after) chance *= scale;
+    Made& made = made_[own.rows[parent] * ways + ((branch - transition.branches.data()) & (ways - 1))];
+    if (made.branch != branch) made = {branch, next++, add_row(transition, *branch, own.of(parent))};
+    spare_rows_[i] = made.row;
+    if (weighs || made.mass == 0) weights_[i] *= made.mass;
   }
   own.chances.swap(spare_chances_);
-  own.settings = transition.to->front().empty() ? 0 : settings;
+  own.rows.swap(spare_rows_);
+  own.promise.clear();
+  own.settings = transition.to->front().empty() ? 0 : transition.to->size();
 }
 
 void Population::normalise() {
@@ -215,6 +248,7 @@ void Population::normalise() {
 }
 
 void Population::run(const Program& program, std::size_t most, const Limits& limits) {
+  for (Distributions& cluster : clusters_) cluster.promise.clear();
   for (const Operation& operation : program.operations) {
     if (evidence_.zero()) return;
     limits.check_time();
@@ -224,7 +258,7 @@ void Population::run(const Program& program, std::size_t most, const Limits& lim
     if (operation.cluster != no_cluster) {
       clusters_.resize(std::max<std::size_t>(clusters_.size(), operation.cluster + 1));
       if (clusters_[operation.cluster].settings == 0)
-        clusters_[operation.cluster] = {1, std::vector<double>(size(), 1)};
+        clusters_[operation.cluster] = {1, {1}, std::vector<std::uint32_t>(size())};
       for (const ClusterNumber other : operation.absorbed)
         absorb(clusters_[operation.cluster], clusters_[other]);
     }
@@ -262,18 +296,21 @@ Marginals Population::marginals(const Shape& shape, std::span<const Latent> want
         marginal[value_in(home.field, words_[home.field.word][particle])] += weights_[particle];
       continue;
     }
-    const auto& [settings, chances] = clusters_[home.cluster];
+    const Distributions& cluster = clusters_[home.cluster];
+    const std::size_t settings = cluster.settings;
     std::vector<double>& average = averages[home.cluster];
     if (average.empty()) {
       average.resize(settings);
       for (std::size_t particle = 0; particle < size(); ++particle) {
-        for (std::size_t row = 0; row < settings; ++row)
-          average[row] += weights_[particle] * chances[particle * settings + row];
+        const std::span<const double> chances = cluster.of(particle);
+        for (std::size_t setting = 0; setting < settings; ++setting)
+          average[setting] += weights_[particle] * chances[setting];
       }
     }
     const auto& [members, support] = shape.clusters[home.cluster];
     const std::size_t member = std::ranges::find(members, latent) - members.begin();
-    for (std::size_t row = 0; row < settings; ++row) marginal[(*support)[row][member]] += average[row];
+    for (std::size_t setting = 0; setting < settings; ++setting)
+      marginal[(*support)[setting][member]] += average[setting];
   }
   return found;
 }
@@ -299,6 +336,7 @@ void Population::restart(const Shape& shape, std::span<const Values> states, Wei
       for (const Latent member : members) setting.push_back(state[columns[member]]);
       for (const Values& row : *support) clusters_[number].chances.push_back(row == setting ? 1 : 0);
     }
+    clusters_[number].number_rows();
   }
 }
 

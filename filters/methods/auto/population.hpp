@@ -30,9 +30,24 @@ class Population {
   void restart(const Shape& shape, std::span<const Values> states, Weight evidence);
 
  private:
+  // Particles that agree on what bore on a cluster share a row, so most work is done once for many.
   struct Distributions {
-    std::size_t settings = 0;     // 0 while the cluster is unused
-    std::vector<double> chances;  // by particle, then by setting
+    std::size_t settings = 0;         // 0 while the cluster is unused
+    std::vector<double> chances;      // by row, then by setting
+    std::vector<std::uint32_t> rows;  // by particle
+    std::vector<double> promise;      // by row; empty until the outlook is first needed
+
+    [[nodiscard]] std::span<const double> of(std::size_t particle) const {
+      return {&chances[rows[particle] * settings], settings};
+    }
+    // Gives each particle a row of its own in `chances`.
+    void number_rows();
+  };
+  // What a branch made of a row.
+  struct Made {
+    const Transition::Branch* branch = nullptr;
+    std::uint32_t row = 0;
+    double mass = 0;
   };
 
   [[nodiscard]] std::size_t size() const { return weights_.size(); }
@@ -45,6 +60,8 @@ class Population {
   void keep_candidates(ClusterNumber except);
   template <typename Source>
   void apply(const Operation& operation, std::size_t count, const Source& source);
+  double add_row(const Transition& transition, const Transition::Branch& branch,
+                 std::span<const double> before);
   void normalise();
 
   Random random_;
@@ -60,6 +77,8 @@ class Population {
   std::vector<double> priorities_;
   std::vector<std::uint64_t> spare_words_;
   std::vector<double> spare_chances_;
+  std::vector<std::uint32_t> spare_rows_;
+  std::vector<Made> made_;
   RowIndex distinct_;
 };
 
