@@ -71,6 +71,8 @@ Experiment read_benchmarks(const std::filesystem::path& path) {
     source.text.replace(at, 5, ":null");
   }
   const Json json = parse_json(source);
+  if (json.find("benchmarks") == nullptr)
+    json.fail("expected a result file or Google Benchmark's JSON; if this is a config, `lpf run` it first");
   Experiment experiment{.file = path.string(), .is_sweep = false, .axes = {"method"}};
   experiment.attributes["name"] = "benchmarks";
   const std::map<std::string, std::string> kept{

@@ -64,7 +64,8 @@ class Inquiry {
       if (estimate.probabilities[index_of(fluent)] > 0)
         result.marginals.push_back(row(episode_.fluent_name(fluent), estimate, index_of(fluent)));
     }
-    std::ranges::sort(result.marginals, {}, &FilterResult::Row::name);
+    // Numbered names come in long runs, which suit a merge and defeat quicksort's pivots.
+    std::ranges::stable_sort(result.marginals, {}, &FilterResult::Row::name);
     if (arguments_.explain) result.explanation = explain(estimate, index_of(fluents));
     fmt::print("{}", arguments_.json ? to_json(result) : to_table(result));
   }
@@ -112,6 +113,7 @@ class Inquiry {
   // The queries come first, then the fluents.
   std::vector<Formula> asked(bool with_fluents) {
     std::vector<Formula> formulas;
+    formulas.reserve(arguments_.queries.size() + (with_fluents ? episode_.fluents().size() : 0));
     for (const std::string& query : arguments_.queries) formulas.push_back(episode_.query_now(query));
     if (with_fluents) formulas.insert(formulas.end(), episode_.fluents().begin(), episode_.fluents().end());
     return formulas;

@@ -105,7 +105,8 @@ class Planner {
 
  private:
   void count_points(std::size_t more, const Json& block) {
-    if ((points_ += more) <= max_points) return;
+    points_ += more;
+    if (points_ <= max_points) return;
     block.fail(fmt::format("'model' and 'methods' are past the limit of {} combinations in all", max_points));
   }
 

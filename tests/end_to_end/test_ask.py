@@ -106,6 +106,7 @@ def test_the_commonsense_can_be_replaced(ask, tmp_path):
     "text",
     [
         "\ufeff" + STORY.replace("\n", "\r\n"),
+        f"\x1b[1;31m{STORY}\x1b[0m\x1b[",
         STORY.replace("'", "\u2019").replace(" ", "\u00a0", 2),
         STORY.replace(" to ", "\nto  "),
         "1. Ann took the saw and walked to the shed\n2. She gave the saw to Mr. Bell",

@@ -101,6 +101,10 @@ def test_report_has_the_figures_and_orders_history_by_commit(lpf, tmp_path):
         assert (tmp_path / f"figures/{name}.svg").read_text() in pictures(page)
 
 
+def test_a_config_given_for_its_results_is_refused(lpf, root):
+    assert "`lpf run` it first" in lpf("report", root / "configs/talk.json", status=2).stderr
+
+
 def test_names_stay_text_in_the_page(lpf, tmp_path):
     (tmp_path / "json.py").write_text("raise SystemExit('imported from the current folder')")
     domains = [write_lamp(tmp_path, name) for name in [AWKWARD, "--><script>"]]

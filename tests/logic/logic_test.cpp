@@ -24,9 +24,9 @@ TEST(Formulas, EqualFormulasAreOneNode) {
 TEST(Formulas, ExactlyCountsInEveryState) {
   constexpr std::uint32_t size = 6;
   Formulas formulas;
-  std::vector<Formula> atoms;
+  std::vector<Formula> atoms(size);
   std::vector<Formula> counts;
-  for (Atom atom = 0; atom < size; ++atom) atoms.push_back(formulas.atom(atom));
+  for (Atom atom = 0; atom < size; ++atom) atoms[atom] = formulas.atom(atom);
   for (std::size_t count = 0; count <= size + 1; ++count) counts.push_back(formulas.exactly(count, atoms));
   const Circuit circuit(formulas, counts);
   for (std::uint32_t state = 0; state < 1U << size; ++state) {

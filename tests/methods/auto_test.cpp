@@ -158,10 +158,10 @@ TEST(Gibbs, DrawsFromThePosterior) {
 
 // Like parents with like branches are the case in which a systematic pass keeps one branch only.
 TEST(Thinning, KeepsEachBranchsShareWithoutDuplicates) {
-  std::vector<Candidate> candidates;
+  std::vector<Candidate> candidates(2000);
   std::vector<double> priorities;
   for (std::uint32_t i = 0; i < 2000; ++i)
-    candidates.push_back({i / 2, i % 2, priorities.emplace_back(i % 2 == 0 ? 0.3 : 0.7)});
+    candidates[i] = {i / 2, i % 2, priorities.emplace_back(i % 2 == 0 ? 0.3 : 0.7)};
   Random random(1);
   thin(candidates, priorities, 1000, random);
   std::array<double, 2> weights{};

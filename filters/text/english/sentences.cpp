@@ -25,6 +25,11 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 13> typograp
 std::string plain(std::string_view text) {
   std::string result;
   while (!text.empty()) {
+    // Text saved from a terminal keeps the codes that coloured it.
+    if (text.starts_with("\x1b[")) {
+      text.remove_prefix(std::min(text.find_first_not_of("0123456789;", 2), text.size() - 1) + 1);
+      continue;
+    }
     const auto* fancy =
         std::ranges::find_if(typography, [&](auto& pair) { return text.starts_with(pair.first); });
     if (fancy != typography.end()) {
