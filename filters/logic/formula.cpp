@@ -30,6 +30,7 @@ Formula Formulas::all(std::span<const Formula> parts) {
 }
 
 Formula Formulas::any(std::span<const Formula> parts) {
+  if (parts.size() < 2) return parts.empty() ? never : parts[0];
   scratch_.clear();
   for (const Formula part : parts) scratch_.push_back(!part);
   return !conjoin_scratch();
@@ -114,7 +115,7 @@ std::vector<Formula> Formulas::cone(std::span<const Formula> roots) const {
     const Formula formula = found[next++];
     if (node(formula).kind == Kind::conjunction) std::ranges::for_each(parts(formula), reach);
   }
-  std::ranges::sort(found);
+  if (!std::ranges::is_sorted(found)) std::ranges::sort(found);
   return found;
 }
 

@@ -21,6 +21,11 @@ class Atoms {
     return entry->second;
   }
 
+  void reserve(std::size_t more) {
+    numbers_.reserve(facts_.size() + more);
+    facts_.reserve(facts_.size() + more);
+  }
+
   // An atom for bookkeeping, which belongs to no predicate.
   Atom add_hidden() {
     facts_.push_back({hidden, {}});

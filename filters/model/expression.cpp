@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -10,6 +11,14 @@
 
 namespace lpf {
 namespace {
+
+// The bytes that go into a word as they are, wherever they stand.
+constexpr std::array<bool, 256> is_plain = [] {
+  std::array<bool, 256> plain{};
+  for (char byte = '!'; byte <= '~'; ++byte)
+    plain[byte] = byte != '(' && byte != ')' && byte != ';' && (byte < 'A' || byte > 'Z');
+  return plain;
+}();
 
 void write(const Expression& expression, std::size_t longest, std::string& text) {
   if (!expression.is_list()) {
@@ -105,10 +114,15 @@ void ExpressionReader::read_word(std::string& word) {
   const char* const first = text_.data() + position_;
   const char* const end = text_.data() + text_.size();
   const char* last = first;
-  while (last != end && *last != '(' && *last != ')' && *last != ';' && space_length({last, end}) == 0)
-    ++last;
+  bool plain = true;
+  for (; last != end; ++last) {
+    if (is_plain[static_cast<unsigned char>(*last)]) continue;
+    if (*last == '(' || *last == ')' || *last == ';' || space_length({last, end}) > 0) break;
+    plain = false;
+  }
   position_ += last - first;
-  word.append(first, last - first);
+  word = std::string(first, last);
+  if (plain) return;
   for (char& byte : word) byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
 

@@ -85,13 +85,16 @@ class PriorGrounder {
 
   // Atoms are drawn breadth first along the rules, so those that constrain each other are neighbours.
   void open_atoms(StepBuilder& step) {
+    std::size_t mentions = prior_.unknown.size();
+    for (const Condition& rule : prior_.rules) mentions += rule.parts.size();
+    atoms_.reserve(mentions);
     std::vector<std::vector<Atom>> atoms_of(prior_.rules.size());
     for (std::size_t rule = 0; rule < atoms_of.size(); ++rule)
       collect_atoms(prior_.rules[rule], atoms_of[rule]);
     std::vector<Atom> unknown;
     for (const Condition& condition : prior_.unknown) collect_atoms(condition, unknown);
     settled_.resize(atoms_.size());
-    std::vector<std::vector<std::size_t>> rules_of(atoms_.size());
+    std::vector<absl::InlinedVector<std::uint32_t, 2>> rules_of(atoms_.size());
     for (std::size_t rule = 0; rule < atoms_of.size(); ++rule) {
       for (const Atom atom : atoms_of[rule]) rules_of[atom].push_back(rule);
     }
