@@ -1,11 +1,15 @@
 #include "filters/methods/auto/lookahead.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace lpf {
 namespace {
 
 constexpr int sweeps = 2;
+
+// Loops make the messages too sure. A particle that they wrongly write off returns with a huge weight.
+constexpr float trust = 0.75;
 
 // Messages never reach 0, so that one can be divided out of a product again.
 constexpr double least_message = 1e-30;
@@ -19,8 +23,9 @@ void rescale(std::span<double> values, double least) {
 Outlook to_outlook(std::span<const double> values) {
   if (std::ranges::min(values) > 0.9) return {};
   Outlook outlook(values.size());
-  std::ranges::transform(values, outlook.begin(),
-                         [](double value) { return static_cast<float>(std::max(value, least_message)); });
+  std::ranges::transform(values, outlook.begin(), [](double value) {
+    return std::pow(static_cast<float>(std::max(value, least_message)), trust);
+  });
   return outlook;
 }
 

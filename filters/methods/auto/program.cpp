@@ -8,6 +8,33 @@ namespace {
 constexpr std::size_t max_settings = 1024;  // of a cluster; past it, members are drawn
 constexpr double max_tabulated = 1 << 17;   // contexts times settings
 
+constexpr int max_fused_bits = 8;
+constexpr float least_outlook = 1e-35F;
+
+// Narrow fields that lie side by side are read as one, with the product of their outlooks.
+void fuse_neighbours(std::vector<std::pair<Field, Outlook>>& fields) {
+  std::ranges::sort(fields, {},
+                    [](const auto& entry) { return std::pair(entry.first.word, entry.first.shift); });
+  std::vector<std::pair<Field, Outlook>> fused;
+  for (auto& [field, outlook] : fields) {
+    const bool near = !fused.empty() && fused.back().first.word == field.word &&
+                      field.shift + field.bits <= fused.back().first.shift + max_fused_bits;
+    if (!near) {
+      fused.emplace_back(field, std::move(outlook));
+      continue;
+    }
+    auto& [whole, low] = fused.back();
+    const int offset = field.shift - whole.shift;
+    low.resize(std::size_t{1} << whole.bits);
+    Outlook product(outlook.size() << offset);
+    for (std::size_t value = 0; value < product.size(); ++value)
+      product[value] = std::max(low[value & (low.size() - 1)] * outlook[value >> offset], least_outlook);
+    low = std::move(product);
+    whole.bits = offset + field.bits;
+  }
+  fields = std::move(fused);
+}
+
 }  // namespace
 
 class Shape::Compiler {
@@ -208,7 +235,7 @@ class Shape::Compiler {
       const Outlook& own = home(cluster.members[member]).outlook;
       if (!own.empty()) outlook.resize(cluster.support->size(), 1);
       for (std::size_t row = 0; !own.empty() && row < outlook.size(); ++row) {
-        outlook[row] = std::max(outlook[row] * own[(*cluster.support)[row][member]], 1e-35F);
+        outlook[row] = std::max(outlook[row] * own[(*cluster.support)[row][member]], least_outlook);
       }
     }
     return outlook;
@@ -222,6 +249,7 @@ class Shape::Compiler {
       if (latent != drawn && place.cluster == no_cluster && !place.outlook.empty())
         guide.fields.emplace_back(place.field, place.outlook);
     }
+    fuse_neighbours(guide.fields);
     double held = 0;
     for (ClusterNumber number = 0; number < shape_.clusters.size(); ++number) {
       if (shape_.clusters[number].support == nullptr) continue;

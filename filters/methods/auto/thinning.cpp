@@ -18,13 +18,7 @@ class Pivots {
 
   Pivots(std::span<Candidate> kept, Random& random) : kept_(kept), random_(random) {}
 
-  void offer(const Undecided& next) {
-    if (next.chance == 1) {
-      kept_[count_++] = next.candidate;
-    } else {
-      duel(waiting_[next.candidate.branch % waiting_.size()], next);
-    }
-  }
+  void offer(const Undecided& next) { duel(waiting_[next.candidate.branch % waiting_.size()], next); }
 
   // Returns how many were kept.
   std::size_t finish() {
@@ -35,15 +29,17 @@ class Pivots {
   }
 
  private:
+  // The winner is kept if the chances reach 1; otherwise the loser is dropped. No outcome can be predicted,
+  // so this indexes rather than branches.
   void duel(Undecided& held, const Undecided& next) {
     const double sum = held.chance + next.chance;
-    if (sum < 1) {
-      held = {random_.uniform() * sum < next.chance ? next.candidate : held.candidate, sum};
-      return;
-    }
-    const bool next_wins = random_.uniform() * (2 - sum) < 1 - held.chance;
-    kept_[count_++] = next_wins ? next.candidate : held.candidate;
-    held = {next_wins ? held.candidate : next.candidate, sum - 1};
+    const auto full = static_cast<std::size_t>(sum >= 1);
+    const std::array odds{next.chance, 1 - held.chance};
+    const auto winner = static_cast<std::size_t>(random_.uniform() * std::min(sum, 2 - sum) < odds[full]);
+    const std::array both{held.candidate, next.candidate};
+    held = {both[winner ^ full], sum - static_cast<double>(full)};
+    kept_[count_] = both[winner];
+    count_ += full;
   }
 
   std::span<Candidate> kept_;
@@ -52,6 +48,18 @@ class Pivots {
   std::size_t count_ = 0;
 };
 
+// How many are kept for sure at this rate, and the priority of the rest.
+std::pair<double, double> tally(std::span<const double> priorities, double rate) {
+  std::size_t sure = 0;
+  double rest = 0;
+  for (const double priority : priorities) {
+    const auto kept = static_cast<std::size_t>(priority * rate >= 1);
+    sure += kept;
+    rest += std::array{priority, 0.0}[kept];
+  }
+  return {static_cast<double>(sure), rest};
+}
+
 }  // namespace
 
 void thin(std::vector<Candidate>& candidates, std::span<const double> priorities, std::size_t count,
@@ -59,20 +67,15 @@ void thin(std::vector<Candidate>& candidates, std::span<const double> priorities
   // The rate rises towards the one that keeps exactly `count`; stopping early only keeps a few less.
   double rate = 0;
   for (int round = 0; round < 12; ++round) {
-    double sure = 0;
-    double rest = 0;
-    for (const double priority : priorities) {
-      const bool kept = priority * rate >= 1;
-      sure += kept ? 1 : 0;
-      rest += kept ? 0 : priority;
-    }
+    const auto [sure, rest] = tally(priorities, rate);
     if (rest == 0) break;
     const double expected = sure + rest * rate;
     rate = std::clamp((static_cast<double>(count) - sure) / rest, rate, 1e300);
     if (expected > 0.9 * static_cast<double>(count)) break;
   }
+  candidates.emplace_back();  // a duel writes one place past those that are kept
   Pivots pivots(candidates, random);
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
+  for (std::size_t i = 0; i < priorities.size(); ++i) {
     const double chance = std::min(priorities[i] * rate, 1.0);
     if (chance > 0)
       pivots.offer({{candidates[i].parent, candidates[i].branch, candidates[i].weight / chance}, chance});
