@@ -1,8 +1,11 @@
 #include "filters/methods/auto/gibbs.hpp"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cmath>
 #include <numeric>
 
+#include "filters/logic/hash.hpp"
 #include "filters/methods/auto/history.hpp"
 
 namespace lpf {
@@ -26,6 +29,15 @@ double exponentiate(std::span<double> logs) {
                    : std::isinf(value)                    ? 0
                                                           : std::exp(std::max(value - largest, -300.0));
   return sum;
+}
+
+// Rounds no chance to 0. Fails if all are.
+bool normalise(std::span<double> chances) {
+  const double sum = std::reduce(chances.begin(), chances.end());
+  if (sum == 0) return false;
+  for (const double scale = 1 / sum; double& chance : chances)
+    chance = std::max(chance * scale, chance > 0 ? 1e-100 : 0);
+  return true;
 }
 
 class Chain {
@@ -58,6 +70,7 @@ class Chain {
   void sweep(double power) {
     limits_.check_time();
     power_ = power;
+    likelihoods_.clear();
     for (std::uint32_t strand = 0; strand < layout_.strands.size(); ++strand) {
       if (layout_.strands[strand].size() > 1) redraw(strand);
     }
@@ -92,6 +105,11 @@ class Chain {
     std::uint32_t group;
     std::size_t stride;
   };
+  struct Move {
+    std::uint32_t from;
+    std::uint32_t to;
+    double weight;
+  };
 
   [[nodiscard]] const TermTables::Table& table_of(std::uint32_t term) const {
     const TermTables::Use& use = tables_.uses[term];
@@ -113,24 +131,46 @@ class Chain {
     return power_of(term) * table.logs[indices_[table.group]];
   }
 
+  // What a term makes of each value of a latent, up to a factor. A long trace repeats few tables, so those
+  // that read no other moving latent are worked out once a sweep.
+  std::span<const double> likelihoods(std::uint32_t term, Latent latent, std::span<const double> chances) {
+    const TermTables::Use& use = tables_.uses[term];
+    const bool shared = power_ > 0 && use.first_table != Strands::none && use.moving.size() == 1;
+    std::vector<double>& found = shared ? likelihoods_[use.first_table] : logs_;
+    if (shared && !found.empty()) return found;
+    found.resize(chances.size());
+    for (std::uint32_t value = 0; value < chances.size(); ++value) {
+      values_[latent] = value;
+      found[value] = shared || chances[value] > 0 ? log_weight(term) : -HUGE_VAL;
+    }
+    exponentiate(found);
+    return found;
+  }
+
   // Multiplies in the terms of one latent, all but the links of its own strand.
   bool weigh(Latent latent, Latent next, std::span<double> chances) {
-    logs_.assign(chances.size(), 0);
+    bool weighed = false;
     for (const std::uint32_t term : std::span(layout_.terms_of[latent]).subspan(1)) {
       if (next != no_latent && layout_.terms[term].factor->child == next) continue;
-      for (std::uint32_t value = 0; value < chances.size(); ++value) {
-        values_[latent] = value;
-        logs_[value] += chances[value] == 0 ? -HUGE_VAL : log_weight(term);
-      }
+      if (std::exchange(weighed, true) && !normalise(chances)) return false;
+      std::ranges::transform(chances, likelihoods(term, latent, chances), chances.begin(), std::multiplies());
     }
-    exponentiate(logs_);
-    const double sum = std::inner_product(logs_.begin(), logs_.end(), chances.begin(), 0.0);
-    for (std::size_t value = 0; value < chances.size(); ++value) {
-      chances[value] = chances[value] == 0 || logs_[value] == 0
-                           ? 0
-                           : std::max(chances[value] * logs_[value] / sum, 1e-100);
+    return normalise(chances);
+  }
+
+  // A link's moves in order of where they lead. Those of a link that reads nothing else never change.
+  std::span<const Move> moves(Latent before, Latent after) {
+    const Factor& link = *layout_.source[after];
+    const bool fixed = link.parents.size() == 1;
+    std::vector<Move>& found = moves_[fixed ? link.kernel : nullptr];
+    if (fixed && !found.empty()) return found;
+    found.clear();
+    for (std::uint32_t from = 0; from < latents_[before].size; ++from) {
+      values_[before] = from;
+      for (const auto& [to, weight] : history_.entries(after)) found.push_back({from, to, weight});
     }
-    return sum > 0;
+    std::ranges::sort(found, {}, [](const Move& move) { return pack(move.to, move.from); });
+    return found;
   }
 
   // Forward filtering, backward sampling.
@@ -139,17 +179,23 @@ class Chain {
     filtered_.resize(std::max(filtered_.size(), members.size()));
     for (std::size_t i = 0; i < members.size(); ++i) {
       filtered_[i].assign(latents_[members[i]].size, 0);
-      for (std::uint32_t before = 0; before < (i == 0 ? 1 : filtered_[i - 1].size()); ++before) {
-        if (i > 0) values_[members[i - 1]] = before;
-        for (const auto& [value, weight] : history_.entries(members[i]))
-          filtered_[i][value] += weight * (i == 0 ? 1 : filtered_[i - 1][before]);
+      if (i == 0) {
+        for (const auto& [value, weight] : history_.entries(members[0])) filtered_[0][value] += weight;
+      } else {
+        double* const now = filtered_[i].data();
+        const double* const past = filtered_[i - 1].data();
+        for (const auto& [from, to, weight] : moves(members[i - 1], members[i]))
+          now[to] += weight * past[from];
       }
       if (!weigh(members[i], i + 1 < members.size() ? members[i + 1] : no_latent, filtered_[i])) return false;
     }
     for (std::size_t i = members.size(); i-- > 0;) {
-      for (std::uint32_t value = 0; i + 1 < members.size() && value < filtered_[i].size(); ++value) {
-        values_[members[i]] = value;
-        filtered_[i][value] *= history_.weight(*layout_.source[members[i + 1]]);
+      if (i + 1 < members.size()) {
+        weights_.assign(filtered_[i].size(), 0);
+        const std::span<const Move> all = moves(members[i], members[i + 1]);
+        for (const Move& move : std::ranges::equal_range(all, values_[members[i + 1]], {}, &Move::to))
+          weights_[move.from] = move.weight * filtered_[i][move.from];
+        filtered_[i].swap(weights_);
       }
       values_[members[i]] =
           random_.pick(filtered_[i], std::accumulate(filtered_[i].begin(), filtered_[i].end(), 0.0));
@@ -242,6 +288,8 @@ class Chain {
   std::vector<std::size_t> indices_;          // by group: where its unknowns' present values point
   std::vector<std::vector<float>> sums_;      // by group; empty if the history does not use it
   std::vector<std::vector<Member>> members_;  // by latent: the used groups that it is in
+  absl::flat_hash_map<const Kernel*, std::vector<Move>> moves_;
+  absl::flat_hash_map<std::uint32_t, std::vector<double>> likelihoods_;  // by first table
   std::vector<std::vector<double>> filtered_;
   std::vector<double> logs_;
   std::vector<double> weights_;

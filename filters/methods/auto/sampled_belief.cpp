@@ -35,7 +35,7 @@ double Effort::affordable(double cost, double steps, double bytes) const {
 
 std::size_t Effort::sweeps(double cost) const {
   return static_cast<std::size_t>(
-      std::min(std::max(particles / 80, 130.0), 600 * particles / std::max(cost, 1.0)));
+      std::min(std::max(particles / 80, 130.0), 1200 * particles / std::max(cost, 1.0)));
 }
 
 SampledBelief::SampledBelief(Latents& latents, const Plan& plan, const Effort& effort, const Limits& limits,
