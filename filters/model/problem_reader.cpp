@@ -7,6 +7,7 @@
 
 #include "filters/logic/errors.hpp"
 #include "filters/model/formula_reader.hpp"
+#include "filters/model/grounder.hpp"
 #include "filters/model/net_atoms.hpp"
 
 namespace lpf {
@@ -15,9 +16,7 @@ namespace {
 constexpr std::size_t max_memberships = 20'000'000;  // of objects in types
 
 Fact to_fact(std::uint32_t predicate, std::span<const Term> terms) {
-  Fact fact{predicate, {}};
-  for (const Term& term : terms) fact.arguments.push_back(term.index);
-  return fact;
+  return {predicate, Binding().of(terms)};
 }
 
 double count_words(const Expression& expression) {

@@ -9,12 +9,14 @@ constexpr std::uint32_t none = UINT32_MAX;
 
 // Marks the latents that the marked ones and the evidence depend on.
 std::vector<bool> ancestors(const Graph& graph, std::vector<bool> marked) {
-  for (const bool evidence : {true, false}) {
-    for (std::size_t piece = graph.pieces.size(); piece-- > 0;) {
-      if (graph.pieces[piece]->conditional ? evidence || !marked[graph.scopes[piece].back()] : !evidence)
-        continue;
-      for (const std::uint32_t latent : graph.scopes[piece]) marked[latent] = true;
-    }
+  const auto mark = [&](std::size_t piece) {
+    for (const std::uint32_t latent : graph.scopes[piece]) marked[latent] = true;
+  };
+  for (std::size_t piece = 0; piece < graph.pieces.size(); ++piece) {
+    if (!graph.pieces[piece]->conditional) mark(piece);
+  }
+  for (std::size_t piece = graph.pieces.size(); piece-- > 0;) {
+    if (graph.pieces[piece]->conditional && marked[graph.scopes[piece].back()]) mark(piece);
   }
   return marked;
 }
@@ -64,9 +66,10 @@ std::vector<std::uint32_t> loose_latents(const Graph& graph) {
 
 Graph subgraph(const Graph& graph, std::span<const std::uint32_t> loose, bool others) {
   std::vector<bool> wanted(graph.latents.size());
-  if (others) wanted = graph.wanted;
-  for (const std::uint32_t latent : others ? loose_latents(graph) : std::vector<std::uint32_t>())
-    wanted[latent] = false;
+  if (others) {
+    wanted = graph.wanted;
+    for (const std::uint32_t latent : loose_latents(graph)) wanted[latent] = false;
+  }
   for (const std::uint32_t latent : loose) wanted[latent] = true;
   const std::vector<bool> needed = ancestors(graph, wanted);
   Graph part;

@@ -9,25 +9,25 @@ SparseRun::SparseRun(const Pieces& pieces, const Graph& graph, const Schedule& s
       joiner_(joiner),
       first_result_(graph.pieces.size()),
       tables_(first_result_ + schedule.joins.size()),
-      taped_(schedule.joins.size()),
-      last_join_(graph.latents.size()) {
+      taped_(schedule.joins.size()) {
   mark_way_down();
 }
 
 // The way down passes through the joins that sum out a wanted latent, and through all above them.
 void SparseRun::mark_way_down() {
+  std::vector<std::size_t> last_join(graph_.latents.size());
   for (std::size_t index = 0; index < taped_.size(); ++index) {
     for (const std::uint32_t input : schedule_.joins[index].inputs) {
       const bool piece = input < first_result_;
       for (const std::uint32_t latent :
            piece ? graph_.scopes[input] : schedule_.joins[input - first_result_].kept)
-        last_join_[latent] = index;
+        last_join[latent] = index;
     }
   }
-  for (std::size_t latent = 0; latent < last_join_.size(); ++latent) {
+  for (std::size_t latent = 0; latent < last_join.size(); ++latent) {
     if (!graph_.wanted[latent]) continue;
-    taped_[last_join_[latent]] = true;
-    asked_[last_join_[latent]].push_back(graph_.latents[latent]);
+    taped_[last_join[latent]] = true;
+    asked_[last_join[latent]].push_back(graph_.latents[latent]);
   }
   for (std::size_t index = 0; index < taped_.size(); ++index) {
     for (const std::uint32_t input : schedule_.joins[index].inputs) {

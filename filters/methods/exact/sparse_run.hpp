@@ -29,7 +29,6 @@ class SparseRun {
   std::size_t first_result_;
   std::vector<Table> tables_;
   std::vector<bool> taped_;
-  std::vector<std::size_t> last_join_;             // by latent
   absl::flat_hash_map<std::size_t, Scope> asked_;  // by join
 };
 
