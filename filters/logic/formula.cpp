@@ -1,7 +1,5 @@
 #include "filters/logic/formula.hpp"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <array>
 
@@ -11,13 +9,18 @@ namespace lpf {
 
 void Formulas::clear() {
   nodes_.assign(1, {Kind::constant, 0, 0});
-  hashes_.assign(1, 0);
   parts_.clear();
-  slots_.assign(256, 0);
+  atoms_.clear();
+  index_.clear();
 }
 
 Formula Formulas::atom(Atom atom) {
-  return intern({Kind::atom, atom, 0}, {});
+  if (atom >= atoms_.size()) atoms_.resize(2 * std::size_t{atom} + 1);
+  if (atoms_[atom] == never) {
+    atoms_[atom] = {static_cast<std::uint32_t>(nodes_.size()) << 1};
+    nodes_.push_back({Kind::atom, atom, 0});
+  }
+  return atoms_[atom];
 }
 
 Formula Formulas::outcome(std::uint32_t choice, std::uint32_t value) {
@@ -72,51 +75,19 @@ Formula Formulas::conjoin_scratch() {
 }
 
 Formula Formulas::intern(Node node, std::span<const Formula> new_parts) {
-  std::uint64_t wide = mix(static_cast<std::uint64_t>(node.kind) << 60, pack(node.first, node.second));
-  for (const Formula part : new_parts) wide = mix(wide, part.code);
-  const auto hash = static_cast<std::uint32_t>(mix(wide, 0) >> 32);
-  std::size_t slot = hash & (slots_.size() - 1);
-  for (; slots_[slot] != 0; slot = (slot + 1) & (slots_.size() - 1)) {
-    const Formula found{slots_[slot] << 1};
-    const Node& other = nodes_[found.node()];
-    if (hashes_[found.node()] != hash || other.kind != node.kind || other.second != node.second) continue;
-    if (new_parts.empty() ? other.first == node.first : std::ranges::equal(parts(found), new_parts))
-      return found;
+  std::uint64_t hash = mix(0, pack(node.first, node.second));
+  for (const Formula part : new_parts) hash = mix(hash, part.code);
+  const std::uint32_t number = index_.insert(hash, nodes_.size(), [&](std::uint32_t known) {
+    const Node& other = nodes_[known];
+    if (other.kind != node.kind || other.second != node.second) return false;
+    return new_parts.empty() ? other.first == node.first : std::ranges::equal(parts({known << 1}), new_parts);
+  });
+  if (number == nodes_.size()) {
+    if (!new_parts.empty()) node.first = parts_.size();
+    for (const Formula part : new_parts) parts_.push_back(part);
+    nodes_.push_back(node);
   }
-  if (!new_parts.empty()) node.first = parts_.size();
-  parts_.insert(parts_.end(), new_parts.begin(), new_parts.end());
-  const auto index = static_cast<std::uint32_t>(nodes_.size());
-  slots_[slot] = index;
-  nodes_.push_back(node);
-  hashes_.push_back(hash);
-  if (nodes_.size() * 2 > slots_.size()) grow();
-  return {index << 1};
-}
-
-void Formulas::grow() {
-  slots_.assign(slots_.size() * 4, 0);
-  for (std::uint32_t index = 1; index < nodes_.size(); ++index) {
-    std::size_t slot = hashes_[index] & (slots_.size() - 1);
-    while (slots_[slot] != 0) slot = (slot + 1) & (slots_.size() - 1);
-    slots_[slot] = index;
-  }
-}
-
-std::vector<Formula> Formulas::cone(std::span<const Formula> roots) const {
-  std::vector<Formula> found;
-  absl::flat_hash_set<std::uint32_t> seen;
-  found.reserve(roots.size() + 32);
-  seen.reserve(roots.size() * 2 + 24);
-  const auto reach = [&](Formula formula) {
-    if (!formula.constant() && seen.insert(formula.node()).second) found.push_back({formula.node() << 1});
-  };
-  std::ranges::for_each(roots, reach);
-  for (std::size_t next = 0; next < found.size();) {
-    const Formula formula = found[next++];
-    if (node(formula).kind == Kind::conjunction) std::ranges::for_each(parts(formula), reach);
-  }
-  if (!std::ranges::is_sorted(found)) std::ranges::sort(found);
-  return found;
+  return {number << 1};
 }
 
 std::vector<Formula> Formulas::conjuncts(Formula formula) const {

@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "filters/logic/hash_index.hpp"
+
 namespace lpf {
 
 using Atom = std::uint32_t;
@@ -64,21 +66,17 @@ class Formulas {
   }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
-  // Every node that the roots depend on, not negated, in an order of evaluation.
-  [[nodiscard]] std::vector<Formula> cone(std::span<const Formula> roots) const;
-
   // Formulas that all hold just where this one does, split as finely as nested conjunctions allow.
   [[nodiscard]] std::vector<Formula> conjuncts(Formula formula) const;
 
  private:
   Formula intern(Node node, std::span<const Formula> parts);
   Formula conjoin_scratch();
-  void grow();
 
   std::vector<Node> nodes_;
-  std::vector<std::uint32_t> hashes_;
   std::vector<Formula> parts_;
-  std::vector<std::uint32_t> slots_;  // open addressing; 0 is free
+  std::vector<Formula> atoms_;  // by atom; never if it has no node yet
+  HashIndex index_;             // of all other nodes
   std::vector<Formula> scratch_;
 };
 

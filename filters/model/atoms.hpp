@@ -2,8 +2,6 @@
 // have made it true; all others are false, and grounding leaves them out.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <vector>
 
 #include "filters/logic/formula.hpp"
@@ -16,9 +14,10 @@ class Atoms {
   explicit Atoms(std::size_t predicates) : possible_(predicates), possible_atoms_(predicates) {}
 
   Atom intern(const Fact& fact) {
-    const auto [entry, added] = numbers_.try_emplace(fact, static_cast<Atom>(facts_.size()));
-    if (added) facts_.push_back(fact);
-    return entry->second;
+    const Atom atom = numbers_.insert(hash_of(fact.arguments, mix(0, fact.predicate)), facts_.size(),
+                                      [&](Atom known) { return facts_[known] == fact; });
+    if (atom == facts_.size()) facts_.push_back(fact);
+    return atom;
   }
 
   void reserve(std::size_t more) {
@@ -51,7 +50,7 @@ class Atoms {
 
  private:
   static constexpr std::uint32_t hidden = UINT32_MAX;
-  absl::flat_hash_map<Fact, Atom> numbers_;
+  HashIndex numbers_;
   std::vector<Fact> facts_;
   std::vector<Relation> possible_;
   std::vector<std::vector<Atom>> possible_atoms_;

@@ -1,7 +1,6 @@
 // A planning domain as it was read: first-order, with names resolved to indices and in lower case.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
@@ -10,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "filters/logic/hash_index.hpp"
 #include "filters/model/source.hpp"
 
 namespace lpf {
@@ -22,29 +22,27 @@ using Types = absl::InlinedVector<Type, 2>;
 class Names {
  public:
   std::uint32_t add(std::string_view name) {
-    const auto [entry, added] = indices_.try_emplace(name, static_cast<std::uint32_t>(names_.size()));
-    if (added) names_.emplace_back(name);
-    return entry->second;
+    const std::uint32_t index = index_.insert(hash_of(name), names_.size(),
+                                              [&](std::uint32_t known) { return names_[known] == name; });
+    if (index == names_.size()) names_.emplace_back(name);
+    return index;
   }
   void reserve(std::size_t count) {
     names_.reserve(count);
-    indices_.reserve(count);
+    index_.reserve(count);
   }
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
-    const auto entry = indices_.find(name);
-    return entry == indices_.end() ? std::nullopt : std::optional(entry->second);
+    return index_.find(hash_of(name), [&](std::uint32_t known) { return names_[known] == name; });
   }
   const std::string& operator[](std::uint32_t index) const { return names_[index]; }
   [[nodiscard]] const std::vector<std::string>& all() const { return names_; }
   [[nodiscard]] std::size_t size() const { return names_.size(); }
 
  private:
-  struct Hash {
-    using is_transparent = void;
-    std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>{}(name); }
-  };
+  static std::uint64_t hash_of(std::string_view name) { return std::hash<std::string_view>{}(name); }
+
   std::vector<std::string> names_;
-  absl::flat_hash_map<std::string, std::uint32_t, Hash, std::equal_to<>> indices_;
+  HashIndex index_;
 };
 
 // An object, or the slot in which a variable's binding is kept.

@@ -103,50 +103,74 @@ void ExpressionReader::skip_space() {
 
 std::optional<Expression> ExpressionReader::next() {
   skip_space();
-  words_ = 0;
   if (position_ == text_.size()) return std::nullopt;
-  pending_.clear();
-  read(0);
-  return std::move(pending_[0]);
+  const bool closed = scan();
+  std::optional<Expression> expression(std::in_place);
+  const Token* token = tokens_.data();
+  build(*expression, token);
+  if (closed) return expression;
+  const Expression* innermost = &*expression;
+  for (std::size_t depth = 1; depth < open_.size(); ++depth) innermost = &innermost->items.back();
+  const Expression& open = likely_unclosed(*innermost);
+  throw InputError(located(file_, open.place, fmt::format("'({}' is never closed", open.head())));
 }
 
-void ExpressionReader::read_word(std::string& word) {
+void ExpressionReader::scan_word(Token& token) {
   const char* const first = text_.data() + position_;
   const char* const end = text_.data() + text_.size();
   const char* last = first;
-  bool plain = true;
   for (; last != end; ++last) {
     if (is_plain[static_cast<unsigned char>(*last)]) continue;
-    if (*last == '(' || *last == ')' || *last == ';' || space_length({last, end}) > 0) break;
-    plain = false;
+    if (*last == ' ' || *last == ')' || *last == '(' || *last == ';' || space_length({last, end}) > 0) break;
+    token.plain = false;
   }
-  position_ += last - first;
-  word = std::string(first, last);
-  if (plain) return;
-  for (char& byte : word) byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+  token.size = last - first;
+  position_ += token.size;
 }
 
-void ExpressionReader::read(std::size_t depth) {
-  const Place place{line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)};
-  if (text_[position_] == ')') throw InputError(located(file_, place, "this ')' closes nothing"));
-  if (++words_ > max_words)
-    throw InputError(
-        located(file_, place, fmt::format("this list is past the limit of {} words", max_words)));
-  pending_.emplace_back().place = place;
-  if (text_[position_] != '(') return read_word(pending_.back().word);
-  if (depth >= max_nesting)
-    throw InputError(located(file_, place, fmt::format("nested past the limit of {} levels", max_nesting)));
-  const std::size_t first = pending_.size();
-  ++position_;
-  for (skip_space(); position_ < text_.size() && text_[position_] != ')'; skip_space()) read(depth + 1);
-  Expression& list = pending_[first - 1];
-  list.items = {std::make_move_iterator(pending_.begin() + first), std::make_move_iterator(pending_.end())};
-  pending_.resize(first);
-  if (position_ == text_.size()) {
-    const Expression& open = likely_unclosed(list);
-    throw InputError(located(file_, open.place, fmt::format("'({}' is never closed", open.head())));
+// Returns whether the expression ends before the text does.
+bool ExpressionReader::scan() {
+  tokens_.clear();
+  open_.clear();
+  for (; position_ < text_.size(); skip_space()) {
+    const Place place{line_, static_cast<std::uint32_t>(position_ - line_start_ + 1)};
+    if (text_[position_] == ')') {
+      if (open_.empty()) throw InputError(located(file_, place, "this ')' closes nothing"));
+      open_.pop_back();
+      ++position_;
+    } else {
+      if (tokens_.size() == max_words)
+        throw InputError(
+            located(file_, place, fmt::format("this list is past the limit of {} words", max_words)));
+      if (!open_.empty()) ++tokens_[open_.back()].size;
+      tokens_.push_back({place, text_.data() + position_, 0});
+      if (text_[position_] != '(') {
+        scan_word(tokens_.back());
+      } else if (open_.size() < max_nesting) {
+        open_.push_back(tokens_.size() - 1);
+        ++position_;
+      } else {
+        throw InputError(
+            located(file_, place, fmt::format("nested past the limit of {} levels", max_nesting)));
+      }
+    }
+    if (open_.empty()) return true;
   }
-  ++position_;
+  return false;
+}
+
+void ExpressionReader::build(Expression& expression, const Token*& token) {
+  const Token& own = *token++;
+  expression.place = own.place;
+  if (*own.start == '(') {
+    expression.items = std::vector<Expression>(own.size);
+    for (Expression& item : expression.items) build(item, token);
+    return;
+  }
+  expression.word.append(own.start, own.size);
+  if (own.plain) return;
+  for (char& byte : expression.word)
+    byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
 
 std::vector<Expression> read_expressions(const Source& source) {

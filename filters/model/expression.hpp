@@ -36,17 +36,27 @@ class ExpressionReader {
   std::optional<Expression> next();
 
  private:
+  // A word, or the start of a list.
+  struct Token {
+    Place place;
+    const char* start;
+    std::uint32_t size;  // of a word in bytes, or of a list in items
+    bool plain = true;   // a word has no capitals
+  };
+
   void skip_space();
-  void read(std::size_t depth);  // onto pending_
-  void read_word(std::string& word);
+  void scan_word(Token& token);
+  bool scan();
+  static void build(Expression& expression, const Token*& token);
 
   std::string_view file_;
   std::string_view text_;
   std::size_t position_ = 0;
   std::size_t line_start_ = 0;
   std::uint32_t line_;
-  std::size_t words_ = 0;
-  std::vector<Expression> pending_;  // the lists that are open, each followed by its items
+  // An expression is scanned before it is built, so that each list is made at its full size.
+  std::vector<Token> tokens_;
+  std::vector<std::uint32_t> open_;  // the tokens of the lists that have not been closed
 };
 
 std::vector<Expression> read_expressions(const Source& source);

@@ -15,6 +15,11 @@ namespace lpf {
 
 using Tuple = absl::InlinedVector<Object, 4>;
 
+inline std::uint64_t hash_of(const Tuple& tuple, std::uint64_t hash = 0) {
+  for (const Object object : tuple) hash = mix(hash, object);
+  return hash;
+}
+
 struct Fact {
   std::uint32_t predicate = 0;
   Tuple arguments;
@@ -30,7 +35,9 @@ class Relation {
  public:
   bool add(const Tuple& tuple) {
     const auto row = static_cast<std::uint32_t>(tuples_.size());
-    if (!rows_.try_emplace(tuple, row).second) return false;
+    if (rows_.insert(hash_of(tuple), row, [&](std::uint32_t known) { return tuples_[known] == tuple; }) !=
+        row)
+      return false;
     tuples_.push_back(tuple);
     // With one argument, a bound position is a plain look-up.
     for (std::uint32_t i = 0; tuple.size() > 1 && i < tuple.size(); ++i)
@@ -39,8 +46,7 @@ class Relation {
   }
 
   [[nodiscard]] std::optional<std::uint32_t> find(const Tuple& tuple) const {
-    const auto entry = rows_.find(tuple);
-    return entry == rows_.end() ? std::nullopt : std::optional(entry->second);
+    return rows_.find(hash_of(tuple), [&](std::uint32_t known) { return tuples_[known] == tuple; });
   }
 
   [[nodiscard]] std::span<const std::uint32_t> rows_with(std::uint32_t position, Object object) const {
@@ -53,7 +59,7 @@ class Relation {
 
  private:
   std::vector<Tuple> tuples_;
-  absl::flat_hash_map<Tuple, std::uint32_t> rows_;
+  HashIndex rows_;
   absl::flat_hash_map<std::uint64_t, absl::InlinedVector<std::uint32_t, 4>> index_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "filters/methods/simd.hpp"
+
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/methods/exact/sums.cpp"
@@ -70,15 +72,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lpf {
 
-HWY_EXPORT(sum_scaled);
-HWY_EXPORT(sum_paired);
-
 void sum_products(std::span<const RowTerm<double>> terms, std::span<double> out, bool add) {
-  HWY_DYNAMIC_DISPATCH(sum_scaled)(terms, out, add);
+  LPF_WIDEST(sum_scaled)(terms, out, add);
 }
 
 void sum_products(std::span<const RowTerm<const double*>> terms, std::span<double> out, bool add) {
-  HWY_DYNAMIC_DISPATCH(sum_paired)(terms, out, add);
+  LPF_WIDEST(sum_paired)(terms, out, add);
 }
 
 }  // namespace lpf

@@ -27,16 +27,17 @@ void Latents::release(Latent latent) {
 Literal Latents::settle(Literal literal) const {
   if (literal.constant()) return literal;
   const Info& info = infos_[literal.latent];
-  std::uint32_t inside = 0;
-  for (const std::uint32_t value : sets[literal.set])
-    inside += info.excluded.empty() || !info.excluded[value] ? 1 : 0;
+  const auto values = sets[literal.set];
+  std::size_t inside = values.size();
+  if (info.excluded_count > 0)
+    inside -= std::ranges::count_if(values, [&](auto value) -> bool { return info.excluded[value]; });
   if (inside == 0) return {.negated = literal.negated};
   return inside == info.size - info.excluded_count ? Literal{.negated = !literal.negated} : literal;
 }
 
 double Latents::probability(Literal literal, std::span<const double> marginal) const {
   if (literal.constant()) return literal.negated ? 1 : 0;
-  const Values values = sets[literal.set];
+  const auto values = sets[literal.set];
   double inside = 0;
   for (const std::uint32_t value : values) inside += marginal[value];
   if (inside < 0.5) return literal.negated ? 1 - inside : inside;
@@ -57,7 +58,7 @@ std::vector<bool> Latents::living() const {
 void Latents::assume(Literal literal) {
   Info& info = infos_[literal.latent];
   info.excluded.resize(info.size);
-  const Values values = sets[literal.set];
+  const auto values = sets[literal.set];
   const auto exclude = [&](std::uint32_t value) {
     info.excluded_count += info.excluded[value] ? 0 : 1;
     info.excluded[value] = true;

@@ -30,8 +30,9 @@ class ValueSets {
     if (added) sets_.push_back(values);
     return entry->second;
   }
-  Values operator[](std::uint32_t set) const {
-    return set < first_listed ? Values{set} : sets_[set - first_listed];
+  // Valid while `set` lives, and until the next call of intern().
+  std::span<const std::uint32_t> operator[](const std::uint32_t& set) const {
+    return set < first_listed ? std::span<const std::uint32_t>(&set, 1) : sets_[set - first_listed];
   }
 
  private:

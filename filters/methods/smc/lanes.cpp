@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "filters/methods/simd.hpp"
+
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/methods/smc/lanes.cpp"
@@ -89,23 +91,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lpf {
 
-HWY_EXPORT(conjoin);
-HWY_EXPORT(scale);
-HWY_EXPORT(transpose);
-
 void conjoin_lanes(const Circuit& circuit, std::span<std::uint64_t* const> lanes, std::size_t words) {
-  HWY_DYNAMIC_DISPATCH(conjoin)(circuit, lanes, words);
+  LPF_WIDEST(conjoin)(circuit, lanes, words);
 }
 
 std::array<double, 2> scale_weights(std::span<double> weights, const std::uint64_t* bits, double if_set,
                                     double if_clear) {
   std::array<double, 2> totals{};
-  HWY_DYNAMIC_DISPATCH(scale)(weights, bits, if_set, if_clear, totals.data());
+  LPF_WIDEST(scale)(weights, bits, if_set, if_clear, totals.data());
   return totals;
 }
 
 void transpose_lanes(std::uint64_t* lanes, std::size_t words) {
-  HWY_DYNAMIC_DISPATCH(transpose)(lanes, words);
+  LPF_WIDEST(transpose)(lanes, words);
 }
 
 }  // namespace lpf
