@@ -111,7 +111,7 @@ const Episode::Item& Episode::ground(std::string_view file, const Expression& ex
   } catch (const GroundingTooLarge&) {
     refuse_size(file, expression.place, expression.text(70));
   }
-  item.text = expression.text(70);
+  item.text = text.size() <= 70 ? text : expression.text(70);
   for (Turn& turn : std::span(turns_).subspan(first_turn)) turn.item = item.text;
   if (ground_size_ > max_ground_size) {
     throw InputError(located(file, expression.place,

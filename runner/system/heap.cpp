@@ -10,8 +10,8 @@ namespace lpf::runner {
 
 HugeHeap::HugeHeap() {
   constexpr std::size_t page = 2 << 20;
-  constexpr int reserve = 16 << 20;
-  mallopt(M_MMAP_THRESHOLD, 2 * reserve);
+  constexpr int reserve = 64 << 20;
+  mallopt(M_MMAP_THRESHOLD, reserve / 2);
   mallopt(M_TOP_PAD, reserve);
   char* const end = static_cast<char*>(sbrk(0));
   // A small gap would fit in what the heap has free, and then the heap would not grow.

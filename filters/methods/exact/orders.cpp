@@ -24,6 +24,7 @@ class Greedy {
     for (const double options : graph.options) bits_.push_back(std::log2(std::max(options, 1.0)));
     Random random(noise);
     for (double& bias : biases_) bias = noise == 0 ? 0 : 2 * random.uniform();
+    for (std::vector<std::uint32_t>& list : neighbours_) list.reserve(16);
     for (const Scope& scope : graph.scopes) {
       for (const std::uint32_t one : scope)
         neighbours_[one].insert(neighbours_[one].end(), scope.begin(), scope.end());
@@ -100,10 +101,15 @@ class Greedy {
     gone_[one] = true;
     for (const std::uint32_t other : around) {
       --degrees_[other];
+      std::vector<std::uint32_t>& list = neighbours_[other];
+      // Marks spare most of the searching, but a hub's list is too long to mark whole.
+      marks_[other] = ++mark_;
+      for (const std::uint32_t known : std::span(list).first(std::min(list.size(), max_neighbours)))
+        marks_[known] = mark_;
       for (const std::uint32_t third : around) {
-        std::vector<std::uint32_t>& list = neighbours_[other];
+        if (marks_[third] == mark_) continue;
         const auto place = std::ranges::lower_bound(list, third);
-        if (third == other || (place != list.end() && *place == third)) continue;
+        if (place != list.end() && *place == third) continue;
         list.insert(place, third);
         ++degrees_[other];
       }

@@ -14,13 +14,15 @@ std::shared_ptr<double[]> allocate(std::size_t size) {
   constexpr std::size_t page = 2 << 20;
   const std::size_t bytes = 8 * (size + row_padding);
   std::shared_ptr<double[]> values;
-  if (bytes < page / 4) {
+  if (bytes < page) {
     values = std::make_shared_for_overwrite<double[]>(size + row_padding);
   } else {
-    const std::size_t whole = (bytes + page - 1) / page * page;
-    values.reset(static_cast<double*>(std::aligned_alloc(page, whole)), std::free);
-    if (!values) throw std::bad_alloc();
-    madvise(values.get(), whole, MADV_HUGEPAGE);
+    // Sizes are often powers of two, and the padding is not worth a huge page of its own.
+    const std::size_t huge = (bytes + page * 7 / 8) / page * page;
+    void* block = nullptr;
+    if (posix_memalign(&block, page, std::max(bytes, huge)) != 0) throw std::bad_alloc();
+    values.reset(static_cast<double*>(block), std::free);
+    madvise(block, huge, MADV_HUGEPAGE);
   }
   std::fill_n(values.get() + size, row_padding, 0);
   return values;
