@@ -21,7 +21,9 @@ class Solver {
   // The weight, unless that takes too much work. The ways to find it take turns, with more work each round.
   std::optional<Weight> solve(Jobs jobs, double work) {
     int memory_failures = 0;
-    for (double round = std::min(work, first_round);; round = std::min(work, round * 16)) {
+    for (double round = first_round;; round *= 16) {
+      // A last round with little more work would only repeat the one before.
+      if (4 * round > work) round = work;
       out_of_memory_ = false;
       for (double left = work; !jobs.parts.empty(); jobs.parts.pop_back()) {
         const std::optional<Weight> weight = attempt(jobs.parts.back(), std::min(round, left), left);

@@ -10,6 +10,7 @@ constexpr std::uint64_t max_tries = 200;
 
 // Searching is for cases that are hard but within reach.
 constexpr double max_search = 4e9;
+constexpr double max_gain = 1e6;
 
 // About what it costs to find and judge one order.
 double search_cost(const Graph& graph, Greed greed = Greed::least_size) {
@@ -29,6 +30,7 @@ class Planner {
 
   // Greedy orders differ many times over with the way that near ties fall.
   void polish(Job& job) const {
+    if (job.cost() > max_gain * work_) return;
     double spent = 0;
     for (std::uint64_t tries = 0; tries < max_tries; ++tries) {
       const Greed greed = tries % 4 == 0 ? Greed::least_fill : Greed::least_size;

@@ -149,7 +149,9 @@ class Scheduler {
         (revisited ? 4 : 2) * rows + static_cast<double>(joint_.size() * joint_.size()) / 4;
     add_dense_cost(join, revisited);
     fuse(join);
-    add_item(join.kept, std::min(rows, settings));
+    join.product_rows = rows;
+    join.result_rows = std::min(rows, settings);
+    add_item(join.kept, join.result_rows);
     items_.back().revisited = revisited;
     schedule_.joins.push_back(std::move(join));
     return items_.size() - 1;

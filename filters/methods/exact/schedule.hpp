@@ -12,6 +12,8 @@ struct Schedule {
   struct Join {
     absl::InlinedVector<std::uint32_t, 6> inputs;  // none if it was fused into a later join
     Scope kept;                                    // in the graph's numbers
+    double product_rows = 0;                       // estimates
+    double result_rows = 0;
   };
 
   std::vector<Join> joins;

@@ -36,6 +36,17 @@ void SparseRun::mark_way_down() {
   }
 }
 
+// The schedule's estimate, corrected by how far off it was for the inputs.
+double SparseRun::expected_rows(const Schedule::Join& join) const {
+  double rows = join.product_rows;
+  for (const std::uint32_t input : join.inputs) {
+    if (input < first_result_) continue;
+    const double foreseen = std::max(schedule_.joins[input - first_result_].result_rows, 1.0);
+    rows *= std::min(static_cast<double>(tables_[input].size()) / foreseen, 1.0);
+  }
+  return rows;
+}
+
 void SparseRun::go_up(Budget& budget, bool paced) {
   const double most = budget.work * std::clamp(6 / static_cast<double>(taped_.size() + 1), 0.005, 0.02);
   for (std::size_t index = 0; index < taped_.size(); ++index) {
@@ -48,6 +59,7 @@ void SparseRun::go_up(Budget& budget, bool paced) {
     }
     const double held_back = paced ? std::max(budget.work - most, 0.0) : 0;
     budget.work -= held_back;
+    if (paced && expected_rows(join) > budget.work) throw OverBudget{};
     Scope kept;
     for (const std::uint32_t latent : join.kept) kept.push_back(graph_.latents[latent]);
     Table& result = tables_[first_result_ + index] = joiner_.join(inputs(join), kept, budget);

@@ -20,6 +20,7 @@ class SparseRun {
 
  private:
   void mark_way_down();
+  [[nodiscard]] double expected_rows(const Schedule::Join& join) const;
   absl::InlinedVector<const Table*, 8> inputs(const Schedule::Join& join);
 
   const Pieces& pieces_;
