@@ -63,8 +63,8 @@ std::array<Weight, 2> Diagrams::edge_weights(const Branch& branch) const {
   return weights;
 }
 
-void LatentDraw::follow(const Component& component) {
-  for (std::uint32_t node = component.posterior; node > 1;) {
+void LatentDraw::follow(const Component& component, std::uint32_t last) {
+  for (std::uint32_t node = component.posterior; node > 1 && diagrams_.branches_[node].latent <= last;) {
     const Diagrams::Branch& branch = diagrams_.branches_[node];
     bool high = branch.low == 0;
     if (branch.low != 0 && branch.high != 0) {

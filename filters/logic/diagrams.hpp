@@ -45,6 +45,7 @@ struct Component {
   std::uint32_t first;
   std::uint32_t last;
   std::uint32_t posterior;
+  bool operator==(const Component&) const = default;
 };
 
 // Sorted. Latents that no component covers still have their prior.
@@ -108,8 +109,8 @@ class LatentDraw {
  public:
   LatentDraw(const Diagrams& diagrams, Random& random) : diagrams_(diagrams), random_(random) {}
 
-  // Call this first for each component that matters, in their order.
-  void follow(const Component& component);
+  // Call this first for each component that matters, in their order. Latents past `last` are not drawn.
+  void follow(const Component& component, std::uint32_t last = UINT32_MAX);
   std::uint32_t value(Draw draw);
   // Or else this, once: the truth of each formula.
   std::vector<bool> values(std::span<const Diagram> formulas);

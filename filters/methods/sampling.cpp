@@ -42,6 +42,17 @@ Estimate summarise(std::span<const Tally> groups, double particles) {
   return estimate;
 }
 
+Broods::Broods(std::span<const Weight> totals, Weight mean, std::size_t particles, double offset)
+    : reached_{offset}, particles_(particles) {
+  for (const Weight total : totals) reached_.push_back(reached_.back() + (total / mean).value());
+}
+
+// The last group of any weight makes up for rounding.
+std::size_t Broods::first_child(std::size_t group) const {
+  return reached_[group] == reached_.back() ? particles_
+                                            : std::min(static_cast<std::size_t>(reached_[group]), particles_);
+}
+
 std::size_t particle_count(const FilterOptions& options, std::size_t standard) {
   if (options.particles > max_particles) {
     throw InputError(fmt::format("{} particles are past the limit of {}", options.particles, max_particles));

@@ -17,6 +17,7 @@ struct Belief {
   absl::InlinedVector<Diagram, 12> state;  // by atom; those past the end are false
   Knowledge knowledge;
 
+  bool operator==(const Belief&) const = default;
   void keep_in(Diagrams& diagrams) const;
 };
 

@@ -106,20 +106,17 @@ class SmcFilter final : public Filter {
   void resample() {
     const Weight mean = total() / Weight(static_cast<double>(count_));
     evidence_ *= mean;
-    std::vector<double> reached{Random(options_.seed, position_).uniform()};
-    for (const Swarm& swarm : swarms_) reached.push_back(reached.back() + (swarm.total() / mean).value());
-    const double end = reached.back();
-    const auto first_child = [&](std::size_t index) {
-      return reached[index] == end ? count_ : std::min(static_cast<std::size_t>(reached[index]), count_);
-    };
+    std::vector<Weight> totals(swarms_.size());
+    std::ranges::transform(swarms_, totals.begin(), &Swarm::total);
+    const Broods broods(totals, mean, count_, Random(options_.seed, position_).uniform());
     if (children_size_ < groups() * count_)
       children_ = std::make_unique_for_overwrite<std::uint64_t[]>(children_size_ = groups() * count_);
     std::vector<std::size_t> starts = family_starts_;
     for_swarms([&](std::size_t index, Bench& bench) {
-      const std::size_t first = first_child(index);
-      const std::size_t count = first_child(index + 1) - first;
-      swarms_[index].pick_ancestors(reached[index] - std::floor(reached[index]),
-                                    reached[index + 1] - reached[index], count, bench);
+      const std::size_t first = broods.first_child(index);
+      const std::size_t count = broods.first_child(index + 1) - first;
+      swarms_[index].pick_ancestors(broods.reached(index) - std::floor(broods.reached(index)),
+                                    broods.reached(index + 1) - broods.reached(index), count, bench);
       for (std::size_t group = 0; group < groups(); ++group)
         swarms_[index].copy_out(group, bench, {&children_[group * count_] + first, count});
       for (std::size_t family = 0; family < family_count; ++family) {
