@@ -6,6 +6,7 @@
 
 #include "filters/logic/circuit.hpp"
 #include "filters/logic/diagrams.hpp"
+#include "filters/logic/hash_index.hpp"
 
 namespace lpf {
 namespace {
@@ -35,6 +36,27 @@ TEST(Formulas, ExactlyCountsInEveryState) {
     for (int count = 0; count < std::ssize(counts); ++count)
       EXPECT_EQ(holds[count], std::popcount(state) == count);
   }
+}
+
+// Seven hashes for 500 things: nearly every search has to step over others, also while the index grows.
+TEST(HashIndex, TellsApartThingsWithTheSameHash) {
+  HashIndex index;
+  std::vector<std::uint64_t> things;
+  const auto is = [&](std::uint64_t thing) {
+    return [&things, thing](std::uint32_t number) { return things[number] == thing; };
+  };
+  EXPECT_FALSE(index.find(0, is(0)));
+  for (std::uint64_t thing = 0; thing < 1000; thing += 2) {
+    ASSERT_EQ(index.insert(thing % 7, things.size(), is(thing)), thing / 2);
+    things.push_back(thing);
+  }
+  for (std::uint64_t thing = 0; thing < 1000; thing += 2) {
+    EXPECT_EQ(index.insert(thing % 7, things.size(), is(thing)), thing / 2);
+    EXPECT_EQ(index.find(thing % 7, is(thing)), thing / 2);
+    EXPECT_FALSE(index.find((thing + 1) % 7, is(thing + 1)));
+  }
+  index.clear();
+  EXPECT_FALSE(index.find(0, is(0)));
 }
 
 TEST(Weight, KeepsItsDigitsFarBelowTheRangeOfADouble) {

@@ -6,6 +6,7 @@
 #include <queue>
 #include <set>
 
+#include "filters/model/grounder.hpp"
 #include "filters/text/english/words.hpp"
 
 namespace lpf::text {
@@ -91,41 +92,32 @@ class Search {
 
   std::uint32_t number(const Fact& fact) { return numbers_.try_emplace(fact, numbers_.size()).first->second; }
 
-  static Fact fact_of(std::uint32_t predicate, const Terms& terms, const Tuple& binding) {
-    Fact fact{predicate, {}};
-    for (const Term term : terms) fact.arguments.push_back(term.variable ? binding[term.index] : term.index);
-    return fact;
-  }
-
   // Until `visit` returns false.
-  bool each(std::span<const Variable> variables, Tuple& binding, absl::FunctionRef<bool()> visit) {
+  bool each(std::span<const Variable> variables, Binding& binding, absl::FunctionRef<bool()> visit) {
     if (variables.empty()) return visit();
     const Variable& variable = variables[0];
-    if (binding.size() <= variable.slot) binding.resize(variable.slot + 1);
     auto [entry, added] = candidates_.try_emplace(&variable);
     for (std::size_t i = 0; added && i < request_.objects.size(); ++i) {
       if (model_.fits(request_.objects[i], variable)) entry->second.push_back(request_.objects[i]);
     }
     return std::ranges::all_of(entry->second, [&](Object object) {
-      binding[variable.slot] = object;
+      binding.set(variable.slot, object);
       return each(variables.subspan(1), binding, visit);
     });
   }
 
-  bool holds(const Condition& condition, const State& state, Tuple& binding) {
+  bool holds(const Condition& condition, const State& state, Binding& binding) {
     const auto part_holds = [&](const Condition& part) { return holds(part, state, binding); };
     switch (condition.kind) {
       case Condition::Kind::atom: {
-        const Fact fact = fact_of(condition.index, condition.terms, binding);
+        const Fact fact{condition.index, binding.of(condition.terms)};
         if (model_.is_static[fact.predicate])
           return model_.prior.facts[fact.predicate].find(fact.arguments).has_value();
         const auto found = numbers_.find(fact);
         return found != numbers_.end() && std::ranges::binary_search(state, found->second);
       }
-      case Condition::Kind::equal: {
-        const Tuple pair = fact_of(0, condition.terms, binding).arguments;
-        return pair[0] == pair[1];
-      }
+      case Condition::Kind::equal:
+        return binding[condition.terms[0]] == binding[condition.terms[1]];
       case Condition::Kind::negation:
         return !part_holds(condition.parts[0]);
       case Condition::Kind::conjunction:
@@ -143,11 +135,11 @@ class Search {
   }
 
   bool reaches_goal(const State& state) {
-    Tuple binding;
+    Binding binding;
     return holds(request_.goal, state, binding);
   }
 
-  void apply(const Effect& effect, const State& state, Tuple& binding, Change& change) {
+  void apply(const Effect& effect, const State& state, Binding& binding, Change& change) {
     using Kind = Effect::Kind;
     const auto apply_parts = [&] {
       for (const Effect& part : effect.parts) apply(part, state, binding, change);
@@ -155,10 +147,10 @@ class Search {
     };
     if (effect.kind == Kind::add || effect.kind == Kind::remove) {
       (effect.kind == Kind::add ? change.added : change.removed)
-          .push_back(number(fact_of(effect.index, effect.terms, binding)));
+          .push_back(number({effect.index, binding.of(effect.terms)}));
     } else if (effect.kind == Kind::call) {
       const Action& called = domain_.actions[effect.index];
-      Tuple arguments = fact_of(0, effect.terms, binding).arguments;
+      Binding arguments(binding.of(effect.terms));
       if (holds(called.precondition, state, arguments)) apply(called.effect, state, arguments, change);
     } else if (effect.kind == Kind::choice && !effect.chances.empty()) {
       const auto likeliest = std::ranges::max_element(effect.chances);
@@ -173,18 +165,19 @@ class Search {
     const Node from = nodes_[index];
     for (const auto& [number, chance] : actions_) {
       const Action& action = domain_.actions[number];
-      Tuple binding;
+      Binding binding;
       each(action.parameters, binding, [&, number = number, chance = chance] {
         if (best_ && from.chance * chance <= nodes_[*best_].chance) return false;
         if (!holds(action.precondition, from.state, binding)) return true;
         Change change;
         apply(action.effect, from.state, binding, change);
-        Node next{std::move(change.added),
-                  from.chance * chance * change.chance,
-                  from.length + 1,
-                  index,
-                  number,
-                  Tuple(binding.begin(), binding.begin() + std::ssize(action.parameters))};
+        Node next{
+            std::move(change.added),
+            from.chance * chance * change.chance,
+            from.length + 1,
+            index,
+            number,
+            Tuple(binding.objects().begin(), binding.objects().begin() + std::ssize(action.parameters))};
         std::ranges::copy_if(from.state, std::back_inserter(next.state),
                              [&](std::uint32_t fact) { return !contains(change.removed, fact); });
         std::ranges::sort(next.state);
