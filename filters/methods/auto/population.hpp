@@ -23,6 +23,9 @@ class Population {
   [[nodiscard]] Weight evidence() const { return evidence_; }
   [[nodiscard]] std::size_t lost_at() const { return lost_at_; }
 
+  // The same belief about these fields and clusters, with the clusters numbered from 0.
+  [[nodiscard]] Population part(std::span<const Field> fields, std::span<const ClusterNumber> clusters) const;
+
   [[nodiscard]] Marginals marginals(const Shape& shape, std::span<const Latent> wanted,
                                     const Latents& latents) const;
 
@@ -51,6 +54,7 @@ class Population {
   };
 
   [[nodiscard]] std::size_t size() const { return weights_.size(); }
+  [[nodiscard]] Population mixed(std::span<const Field> fields, int bits, const Distributions* cluster) const;
   void absorb(Distributions& into, Distributions& other);
   void merge_equals();
   void read_contexts(const Operation& operation);

@@ -299,6 +299,13 @@ class Shape::Compiler {
   std::uint32_t position_ = 0;
 };
 
+Shape Shape::emptied() const {
+  Shape empty;
+  empty.layout_ = layout_;
+  empty.transitions_ = transitions_;
+  return empty;
+}
+
 Program Shape::compile(std::span<const Factor> factors, const std::vector<bool>& living,
                        const Latents& latents, const Plan& plan) {
   return Compiler(*this, latents, plan).compile(factors, living);

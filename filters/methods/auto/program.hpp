@@ -74,6 +74,8 @@ class Shape {
                   const Plan& plan);
 
   [[nodiscard]] std::size_t words() const { return layout_.words(); }
+  // One that holds no latents yet, and whose new fields keep clear of this one's.
+  [[nodiscard]] Shape emptied() const;
 
  private:
   class Compiler;

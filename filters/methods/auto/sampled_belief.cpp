@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "filters/methods/auto/gibbs.hpp"
+#include "filters/methods/auto/topics.hpp"
 #include "filters/methods/sampling.hpp"
 
 namespace lpf {
@@ -45,17 +46,26 @@ SampledBelief::SampledBelief(Latents& latents, const Plan& plan, const Effort& e
   while (static_cast<double>(populations_.size()) < count) populations_.emplace_back(Random(seeds_.bits()));
 }
 
+// How many particles there can be in all, with a program still to run.
+double SampledBelief::affordable(const Program& program) const {
+  const double bytes = std::max(bytes_, program.bytes);
+  const double particles = effort_->affordable(cost_ + program.cost, static_cast<double>(steps_), bytes);
+  limits_.check_memory(particles * bytes);
+  return particles;
+}
+
+std::size_t SampledBelief::each(double particles) const {
+  return std::max<std::size_t>(static_cast<std::size_t>(particles) / populations_.size(), 4);
+}
+
 void SampledBelief::run(std::span<const Factor> factors, const std::vector<bool>& living) {
   const Program program = shape_.compile(factors, living, *latents_, *plan_);
-  cost_ += program.cost;
   if (!factors.empty()) steps_ = factors.back().position;
+  particles_ = affordable(program);
+  cost_ += program.cost;
   bytes_ = std::max(bytes_, program.bytes);
-  particles_ = effort_->affordable(cost_, static_cast<double>(steps_), bytes_);
-  limits_.check_memory(particles_ * bytes_);
-  const std::size_t each =
-      std::max<std::size_t>(static_cast<std::size_t>(particles_) / populations_.size(), 4);
   tbb::parallel_for(std::size_t{0}, populations_.size(),
-                    [&](std::size_t i) { populations_[i].run(program, each, limits_); });
+                    [&](std::size_t i) { populations_[i].run(program, each(particles_), limits_); });
 }
 
 void SampledBelief::weigh_prior(std::span<const Factor> factors) {
@@ -134,15 +144,6 @@ Estimate SampledBelief::estimate(std::span<const Factor> extra, std::span<const 
   for (const Literal& literal : literals) wanted.push_back(literal.latent);
   std::ranges::sort(wanted);
   wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
-  if (!extra.empty()) {
-    SampledBelief asked = *this;
-    std::vector<bool> living = latents_->living();
-    for (const Latent latent : wanted) living[latent] = true;
-    asked.run(extra, living);
-    Estimate estimate = asked.estimate({}, literals);
-    estimate.log_evidence = (evidence() / *prior_weight_).log();
-    return estimate;
-  }
   Marginals untouched;
   std::erase_if(wanted, [&](Latent latent) {
     const auto waiting = shape_.waiting.find(latent);
@@ -151,6 +152,7 @@ Estimate SampledBelief::estimate(std::span<const Factor> extra, std::span<const 
     for (const auto& [value, weight] : waiting->second.kernel->entries) untouched[latent][value] = weight;
     return true;
   });
+  const std::vector<Topic> topics = find_topics(shape_, extra, wanted, *latents_, *plan_);
   // Over a long trace the populations' weights drift apart even where their beliefs agree. Flattening
   // the weights until half the populations count keeps an estimate of the error, and vanishes with more
   // particles.
@@ -160,7 +162,12 @@ Estimate SampledBelief::estimate(std::span<const Factor> extra, std::span<const 
   std::vector<Tally> tallies(populations_.size());
   tbb::parallel_for(std::size_t{0}, populations_.size(), [&](std::size_t i) {
     if (weights[i] == 0) return;
-    const Marginals marginals = populations_[i].marginals(shape_, wanted, *latents_);
+    Marginals marginals;
+    for (const Topic& topic : topics) {
+      Population part = populations_[i].part(topic.fields, topic.clusters);
+      part.run(topic.program, each(affordable(topic.program)), limits_);
+      marginals.merge(part.marginals(topic.shape, topic.wanted, *latents_));
+    }
     tallies[i].weight = weights[i];
     for (const Literal& literal : literals) {
       const auto found = marginals.find(literal.latent);

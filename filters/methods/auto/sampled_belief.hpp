@@ -41,6 +41,8 @@ class SampledBelief {
   [[nodiscard]] Estimate estimate(std::span<const Factor> extra, std::span<const Literal> literals) const;
 
  private:
+  [[nodiscard]] double affordable(const Program& program) const;
+  [[nodiscard]] std::size_t each(double particles) const;
   void run(std::span<const Factor> factors, const std::vector<bool>& living);
   void weigh_prior(std::span<const Factor> factors);
   void rejuvenate(std::span<const Factor> factors);
