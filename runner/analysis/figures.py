@@ -4,12 +4,16 @@ import base64
 import io
 import json
 import math
+import multiprocessing
+import os
 import re
 import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import matplotlib
@@ -31,6 +35,7 @@ MARKERS = "os^Dv<>PX*hp"
 STYLE = {
     "font.size": 9,
     "axes.titlesize": 9,
+    "axes.titley": 1,  # finding it would lay out the ticks several more times
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -264,13 +269,18 @@ def draw(plot: Plot, styles: dict[str, int]) -> Any:
         axes = figure.add_subplot(rows, columns, index + 1, sharey=first if alike else None)
         first = first or axes
         for name, points in list(panel.lines.items())[:MOST_LINES]:
-            handles[name] = draw_line(axes, panel, points, styles.setdefault(name, len(styles)))
+            handles[name] = draw_line(axes, panel, points, styles[name])
         scale_axes(axes, panel)
         axes.set(title=plain(panel.title), xlabel=plain(panel.x_label))
         if index % columns == 0 or not alike:
             axes.set_ylabel(panel.y_label)
         else:
             axes.tick_params(labelleft=False, which="both")
+    # Over several decades minor ticks are clutter, and most of the work.
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        low, high = axis.get_view_interval()
+        if axis.get_scale() == "log" and high > 100 * low:
+            axis.set_minor_locator(NullLocator())
     labels = [plain(name) for name in handles]
     per_row = max(1, int(figure.get_figwidth() * 14) // (7 + max(map(len, labels))))
     figure.legend(
@@ -286,20 +296,26 @@ def encoded(figure: Any, form: str) -> str:
     return base64.b64encode(file.getvalue()).decode()
 
 
+def files_of(plot: Plot, styles: dict[str, int], formats: list[str]) -> dict[str, str]:
+    figure = draw(plot, styles)
+    if any(len(panel.lines) > MOST_LINES for panel in plot.panels):
+        plot.caption += f" Only the first {MOST_LINES} settings are drawn."
+    forms = {form: encoded(figure, form) for form in formats}
+    return {"name": re.sub(r"[^\w-]", "_", plot.name), "caption": plot.caption, **forms}
+
+
 def main() -> None:
     heading, *rows = (json.loads(line) for line in sys.stdin.buffer)
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(STYLE)
     warnings.simplefilter("ignore")  # a glyph that the font lacks is no reason to alarm anyone
-    styles = {method: style for style, method in enumerate(METHODS)}
-    files = []
-    for plot in [*history_plots(heading["history"]), *sweep_plots(read_groups(heading["axes"], rows))]:
-        figure = draw(plot, styles)
-        if any(len(panel.lines) > MOST_LINES for panel in plot.panels):
-            plot.caption += f" Only the first {MOST_LINES} settings are drawn."
-        forms = {form: encoded(figure, form) for form in heading["formats"]}
-        files.append({"name": re.sub(r"[^\w-]", "_", plot.name), "caption": plot.caption, **forms})
-    json.dump(files, sys.stdout)
+    plots = [*history_plots(heading["history"]), *sweep_plots(read_groups(heading["axes"], rows))]
+    names = (name for plot in plots for panel in plot.panels for name in list(panel.lines)[:MOST_LINES])
+    styles = {name: style for style, name in enumerate(dict.fromkeys([*METHODS, *names]))}
+    # Forked workers inherit the settings above, and this script, which is in no file.
+    workers = max(1, min(len(plots), len(os.sched_getaffinity(0))))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        json.dump(list(pool.map(partial(files_of, styles=styles, formats=heading["formats"]), plots)), sys.stdout)
 
 
 if __name__ == "__main__":
