@@ -17,6 +17,7 @@ HugeHeap::HugeHeap() {
   // A small gap would fit in what the heap has free, and then the heap would not grow.
   const std::size_t gap = page - reinterpret_cast<std::uintptr_t>(end + page / 4) % page + page / 4;
   gap_ = std::make_unique_for_overwrite<char[]>(gap);
+  static_cast<volatile char&>(gap_[0]) = 0;  // or link-time optimisation would drop the unused gap
   madvise(end + gap, reserve, MADV_HUGEPAGE);
 }
 

@@ -12,7 +12,7 @@ class HugeHeap {
   HugeHeap();
 
  private:
-  std::unique_ptr<char[]> gap_;  // up to the first huge page; never touched
+  std::unique_ptr<char[]> gap_;  // up to the first huge page
 };
 
 }  // namespace lpf::runner
