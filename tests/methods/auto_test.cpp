@@ -100,6 +100,14 @@ TEST(Auto, ProvesImpossibilityBeyondElimination) {
               testing::ThrowsMessage<ImpossibleTrace>(testing::StartsWith("trace.plan:4:")));
 }
 
+// The whole is past the budget for a short trace, but no step is dear.
+TEST(Auto, StaysExactOnALongTraceOfCheapSteps) {
+  const Episode episode = simulated("briefcase", {{"items", 5}, {"rooms", 3}, {"accuracy", 0.9}}, 4000, 1);
+  const Estimate found = filtered("auto", episode, episode.fluents(), {.particles = 2000});
+  EXPECT_TRUE(found.exact);
+  expect_near(found, filtered("exact", episode, episode.fluents()), 1e-9, 1e-6);
+}
+
 TEST(Auto, FollowsAStreamPastItsBudget) {
   const Instance instance =
       built_in_families()[1].generate({{"items", 5}, {"rooms", 3}, {"accuracy", 0.9}}, 0, 0);

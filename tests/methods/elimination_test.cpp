@@ -1,9 +1,11 @@
 // The parts of `exact` that the small models of the brute-force filter do not reach.
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 #include <numeric>
 
+#include "filters/logic/errors.hpp"
 #include "filters/methods/exact/contraction.hpp"
 #include "tests/methods/support.hpp"
 
@@ -79,6 +81,40 @@ TEST(Elimination, KeepsOddsBeyondTheRangeOfDoubles) {
   const Estimate found = filtered("exact", episode, std::array{episode.query("(heads)")});
   EXPECT_NEAR(found.probabilities[0], 0.9, 1e-9);
   EXPECT_NEAR(found.log_evidence, 600 * std::log(0.09) + std::log(0.5), 1e-7);
+}
+
+// Enough steps for several windows, each of which is summed out before the next is unrolled.
+constexpr int long_trace = 120'000;
+
+Episode drifting(const std::string& middle) {
+  std::string trace;
+  for (int step = 0; step < long_trace; ++step)
+    trace += (step == long_trace / 2 ? middle : "") + "(drift) (:observe (on) 0.6 0.4)\n";
+  return episode_of(
+      "(:predicates (on) (broken)) (:action drift :effect (and (when (on) (probabilistic 0.1 (not (on))))"
+      " (when (not (on)) (probabilistic 0.2 (on)))))",
+      "(:init (unknown (on)) (probabilistic 0.3 (broken)))", trace);
+}
+
+TEST(Elimination, CarriesTheBeliefAcrossWindows) {
+  double on = 0.5;
+  double log_evidence = 0;
+  for (int step = 0; step < long_trace; ++step) {
+    on = 0.9 * on + 0.2 * (1 - on);
+    const double reading = 0.6 * on + 0.4 * (1 - on);
+    on *= 0.6 / reading;
+    log_evidence += std::log(reading);
+  }
+  Episode episode = drifting("");
+  expect_near(filtered("auto", episode, std::array{episode.query("(on)"), episode.query("(broken)")}),
+              {.log_evidence = log_evidence, .probabilities = {on, 0.3}}, 1e-9, 1e-5);
+}
+
+TEST(Elimination, NamesAnImpossibleItemInsideALaterWindow) {
+  const Episode episode =
+      drifting("(:observe (or (on) (broken))) (:observe (not (broken)))\n(:observe (not (on)))\n");
+  EXPECT_THAT([&] { filtered("auto", episode, episode.fluents()); },
+              testing::ThrowsMessage<ImpossibleTrace>(testing::StartsWith("trace.plan:60002:1:")));
 }
 
 // Each pair of bits has a lamp, so the lamps together tie all 40 bits, though each is easy by itself.

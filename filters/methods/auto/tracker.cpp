@@ -3,13 +3,24 @@
 namespace lpf {
 namespace {
 
-constexpr std::size_t window_factors = 100'000;
+constexpr std::size_t least_window = 100'000;  // factors
+constexpr std::size_t greatest_window = 2'000'000;
+
+// Ending a window takes time for each living latent, so a wide world gets longer ones.
+std::size_t window_size(const Latents& latents) {
+  return std::clamp<std::size_t>(10 * std::ranges::count(latents.living(), true), least_window,
+                                 greatest_window);
+}
 
 }  // namespace
 
 bool fill_window(Network& network, const Episode& episode, std::size_t end, const Limits& limits) {
+  std::optional<std::size_t> size;
   while (network.position() < end) {
-    if (network.factors.size() >= window_factors && network.position() >= episode.prior_size()) return true;
+    if (network.factors.size() >= least_window && network.position() >= episode.prior_size()) {
+      if (!size) size = window_size(network.latents);
+      if (network.factors.size() >= *size) return true;
+    }
     limits.check_time();
     network.extend();
   }
@@ -33,6 +44,7 @@ void Tracker::advance() {
     hand_over(network_.factors.size());
     // A history of more than one window is too long to go over again.
     first_asked_ = SIZE_MAX / 2;
+    exact_.try_to_forget_past();
     solve({}, {});
     forget_past();
   }

@@ -46,12 +46,26 @@ Tensor tensor_of(const Table& table, Tensor::Axes axes) {
   return tensor;
 }
 
+Table table_of(const Tensor& tensor, const Graph& graph, const Latents& latents) {
+  Scope scope;
+  for (const Tensor::Axis& axis : tensor.axes) scope.push_back(graph.latents[axis.latent]);
+  Values values(scope.size());
+  Table table(std::move(scope), latents);
+  for (const double value : std::span(tensor.values.get(), tensor.size)) {
+    if (value > 0) table.add(values, tensor.scale * Weight(value));
+    for (std::size_t axis = 0; axis < values.size() && ++values[axis] == tensor.axes[axis].size; ++axis)
+      values[axis] = 0;
+  }
+  return table;
+}
+
 class DenseRun {
  public:
   DenseRun(const Pieces& pieces, const Graph& graph, const Limits& limits, KernelTensors& shared)
       : pieces_(pieces), graph_(graph), limits_(limits), shared_(shared), contractor_(limits) {}
 
-  Weight go_up(const Schedule& schedule) {
+  // Returns what no join takes.
+  std::vector<Tensor> go_up(const Schedule& schedule) {
     const std::size_t pieces = graph_.pieces.size();
     std::vector<Operand> results(schedule.joins.size());
     const auto take = [&](std::uint32_t item) {
@@ -64,12 +78,10 @@ class DenseRun {
       std::ranges::transform(schedule.joins[index].inputs, std::back_inserter(operands), take);
       results[index] = join(operands, schedule.joins[index].kept);
     }
-    Weight total(1);
-    for (const std::uint32_t item : schedule.left) {
-      const Tensor scalar = take(item).tensor;
-      total *= scalar.scale * Weight(scalar.values[0]);
-    }
-    return total;
+    std::vector<Tensor> left;
+    left.reserve(schedule.left.size());
+    for (const std::uint32_t item : schedule.left) left.push_back(take(item).tensor);
+    return left;
   }
 
   void go_down(Marginals& marginals) {
@@ -212,9 +224,23 @@ class DenseRun {
 Weight run_dense(const Pieces& pieces, const Graph& graph, const Schedule& schedule, const Limits& limits,
                  KernelTensors& shared, Marginals& marginals) {
   DenseRun run(pieces, graph, limits, shared);
-  const Weight total = run.go_up(schedule);
+  Weight total(1);
+  for (const Tensor& scalar : run.go_up(schedule)) total *= scalar.scale * Weight(scalar.values[0]);
   if (!total.zero()) run.go_down(marginals);
   return total;
+}
+
+std::optional<std::vector<Table>> condense_dense(const Latents& latents, const Pieces& pieces,
+                                                 const Graph& graph, const Schedule& schedule,
+                                                 const Limits& limits, KernelTensors& shared) {
+  try {
+    std::vector<Table> tables;
+    for (const Tensor& tensor : DenseRun(pieces, graph, limits, shared).go_up(schedule))
+      tables.push_back(table_of(tensor, graph, latents));
+    return tables;
+  } catch (const OverBudget&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace lpf

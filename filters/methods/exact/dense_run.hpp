@@ -1,6 +1,8 @@
 // Carries out a schedule on tensors, two at a time.
 #pragma once
 
+#include <optional>
+
 #include "filters/methods/exact/elimination.hpp"
 #include "filters/methods/exact/schedule.hpp"
 #include "filters/methods/exact/tensor.hpp"
@@ -14,5 +16,10 @@ using KernelTensors = absl::flat_hash_map<std::pair<const Kernel*, Values>, Tens
 // Throws OverBudget if memory or the range of doubles runs out.
 Weight run_dense(const Pieces& pieces, const Graph& graph, const Schedule& schedule, const Limits& limits,
                  KernelTensors& shared, Marginals& marginals);
+
+// What is left after a schedule that keeps some latents; nothing if memory or the range of doubles runs out.
+std::optional<std::vector<Table>> condense_dense(const Latents& latents, const Pieces& pieces,
+                                                 const Graph& graph, const Schedule& schedule,
+                                                 const Limits& limits, KernelTensors& shared);
 
 }  // namespace lpf

@@ -93,54 +93,33 @@ class Solver {
 
 }  // namespace
 
+double sure_work(double work, std::span<const Factor> factors) {
+  return work *
+         std::max(1.0, factors.empty() ? 0 : (factors.back().position - factors.front().position) / 1000.0);
+}
+
 Solution eliminate(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
                    const std::vector<bool>& wanted, double work, const Limits& limits) {
   const Pieces pieces(latents, tables, factors, wanted, work);
   Solution solution{pieces.constant};
   Solver solver(latents, pieces, solution.marginals, limits);
-  for (Graph& graph : connected_graphs(pieces, latents.count(), wanted)) {
+  Parts parts(pieces, latents.count());
+  for (std::size_t part = 0; part < parts.size(); ++part) {
     if (solution.total.zero()) return {Weight()};
+    Graph graph = parts.take(part, wanted);
     // A long trace may take longer, as long as each of its steps is cheap.
-    const double share = work * (1 + static_cast<double>(graph.pieces.size()) / 20000);
+    double share = work * (1 + static_cast<double>(graph.pieces.size()) / 20000);
     const std::size_t known = solution.unsolved.size();
     solution.unsolved.insert(solution.unsolved.end(), graph.latents.begin(), graph.latents.end());
-    if (const auto weight = solver.solve(plan_jobs(std::move(graph), share, limits), share)) {
+    Jobs jobs = plan_jobs(std::move(graph), share, limits);
+    if (jobs.whole.dense && jobs.whole.dense->dense_cost <= sure_work(work, factors))
+      share = std::max(share, jobs.whole.dense->dense_cost);
+    if (const auto weight = solver.solve(std::move(jobs), share)) {
       solution.total *= *weight;
       solution.unsolved.resize(known);
     }
   }
   return solution;
-}
-
-std::vector<Table> condense(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
-                            double max_rows, const Limits& limits) {
-  std::vector<bool> living = latents.living();
-  const Pieces pieces(latents, tables, factors, living, infinite);
-  living.resize(latents.count());
-  Joiner joiner(latents, limits);
-  Weight constant = pieces.constant;
-  std::vector<Table> condensed;
-  for (const Graph& graph : connected_graphs(pieces, latents.count(), {})) {
-    Order order = time_order(graph);
-    std::erase_if(order, [&](std::uint32_t latent) { return living[graph.latents[latent]]; });
-    // Where very many latents live, there could be as many tables of the largest size.
-    const double crowding = std::max(1.0, static_cast<double>(graph.latents.size() - order.size()) / 64);
-    const Schedule schedule = make_schedule(graph, order, std::max(max_rows / crowding, 64.0), infinite);
-    SparseRun run(pieces, graph, schedule, joiner);
-    Budget budget{infinite, static_cast<double>(limits.memory)};
-    try {
-      run.go_up(budget);
-    } catch (const OverBudget&) {
-      limits.check_memory(infinite);
-    }
-    for (const std::uint32_t item : schedule.left) {
-      const Table& table = run.table(item);
-      if (table.scope.empty()) constant *= table.size() == 0 ? Weight() : table.weights[0];
-      if (!table.scope.empty()) condensed.push_back(table);
-    }
-  }
-  if (Table& scalar = condensed.emplace_back(); !constant.zero()) scalar.add({}, constant);
-  return condensed;
 }
 
 }  // namespace lpf

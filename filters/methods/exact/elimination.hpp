@@ -22,15 +22,16 @@ struct Solution {
   Weight total{1};  // of the independent parts that were solved; if 0, nothing else is set
   Marginals marginals;
   std::vector<Latent> unsolved;  // the latents of the parts that were too much work
+
+  [[nodiscard]] bool possible() const { return !total.zero() && unsolved.empty(); }
 };
 
 // With unlimited work it solves every part or throws Exhausted. It may add helper latents.
 Solution eliminate(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
                    const std::vector<bool>& wanted, double work, const Limits& limits);
 
-// Tables with the same weight for every setting of the living latents, and with those dead ones summed
-// out for which that is cheap.
-std::vector<Table> condense(Latents& latents, std::span<const Table> tables, std::span<const Factor> factors,
-                            double max_rows, const Limits& limits);
+// What may be spent on factors when the cost is known beforehand, so that none is wasted. Like the budget of
+// the particles that it saves, it grows with the steps.
+double sure_work(double work, std::span<const Factor> factors);
 
 }  // namespace lpf

@@ -26,10 +26,14 @@ class ExactBelief {
 
   // Sums out the past where that is cheap. Only after solve() has shown that it is possible.
   void forget_past();
+  // Does so at once if the result shows it to be possible, which spares solve() a pass over the same factors.
+  void try_to_forget_past();
 
   void mark_in_use(std::vector<bool>& in_use) const;
 
  private:
+  Solution weigh_prior();
+
   Latents& latents_;
   std::size_t prior_size_;
   Limits limits_;

@@ -23,36 +23,46 @@ std::vector<bool> ancestors(const Graph& graph, std::vector<bool> marked) {
 
 }  // namespace
 
-std::vector<Graph> connected_graphs(const Pieces& pieces, std::size_t latent_count,
-                                    const std::vector<bool>& wanted) {
+Parts::Parts(const Pieces& pieces, std::size_t latent_count)
+    : pieces_(pieces), next_(pieces.list.size(), none), numbers_(latent_count, none) {
   DisjointSets sets;
   for (const Piece& piece : pieces.list) {
     for (const Latent latent : piece.scope) sets.join(piece.scope[0], latent);
   }
-  std::vector<std::uint32_t> graph_of(latent_count + 1, none);  // the last is for pieces with no scope
-  std::vector<std::uint32_t> number(latent_count, none);
-  std::vector<Graph> graphs;
-  for (const Piece& piece : pieces.list) {
-    std::uint32_t& index = graph_of[piece.scope.empty() ? latent_count : sets.find(piece.scope[0])];
-    if (index == none) {
-      index = graphs.size();
-      graphs.emplace_back();
-    }
-    Graph& graph = graphs[index];
-    graph.pieces.push_back(&piece);
-    Scope& scope = graph.scopes.emplace_back();
-    for (const Latent latent : piece.scope) {
-      if (number[latent] == none) {
-        number[latent] = graph.latents.size();
+  std::vector<std::uint32_t> lasts(latent_count + 1, none);  // one more for the pieces with no scope
+  for (std::uint32_t piece = 0; piece < next_.size(); ++piece) {
+    const Scope& scope = pieces.list[piece].scope;
+    std::uint32_t& last = lasts[scope.empty() ? latent_count : sets.find(scope[0])];
+    (last == none ? firsts_.emplace_back() : next_[last]) = piece;
+    last = piece;
+  }
+}
+
+Graph Parts::take(std::size_t part, const std::vector<bool>& wanted) {
+  std::size_t count = 0;
+  for (std::uint32_t piece = firsts_[part]; piece != none; piece = next_[piece]) ++count;
+  Graph graph;
+  graph.pieces.reserve(count);
+  graph.scopes.reserve(count);
+  graph.latents.reserve(count);
+  for (std::uint32_t piece = firsts_[part]; piece != none; piece = next_[piece]) {
+    Scope& scope = graph.scopes.emplace_back(graph.pieces.emplace_back(&pieces_.list[piece])->scope);
+    for (std::uint32_t& latent : scope) {
+      if (numbers_[latent] == none) {
+        numbers_[latent] = graph.latents.size();
         graph.latents.push_back(latent);
-        graph.sizes.push_back(pieces.size(latent));
-        graph.options.push_back(std::max(1U, pieces.options(latent)));
-        graph.wanted.push_back(latent < wanted.size() && wanted[latent]);
       }
-      scope.push_back(number[latent]);
+      latent = numbers_[latent];
     }
   }
-  return graphs;
+  graph.sizes.reserve(graph.latents.size());
+  graph.options.reserve(graph.latents.size());
+  for (const Latent latent : graph.latents) {
+    graph.sizes.push_back(pieces_.size(latent));
+    graph.options.push_back(std::max(1U, pieces_.options(latent)));
+    graph.wanted.push_back(latent < wanted.size() && wanted[latent]);
+  }
+  return graph;
 }
 
 std::vector<std::uint32_t> loose_latents(const Graph& graph) {

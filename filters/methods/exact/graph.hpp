@@ -18,8 +18,21 @@ struct Graph {
   std::vector<bool> wanted;
 };
 
-std::vector<Graph> connected_graphs(const Pieces& pieces, std::size_t latent_count,
-                                    const std::vector<bool>& wanted);
+// The pieces in independent parts. There may be millions, so a part's graph is made only on demand.
+class Parts {
+ public:
+  Parts(const Pieces& pieces, std::size_t latent_count);
+
+  [[nodiscard]] std::size_t size() const { return firsts_.size(); }
+  // Each part can be taken once.
+  Graph take(std::size_t part, const std::vector<bool>& wanted);
+
+ private:
+  const Pieces& pieces_;
+  std::vector<std::uint32_t> firsts_;   // pieces, by part
+  std::vector<std::uint32_t> next_;     // by piece, in its part
+  std::vector<std::uint32_t> numbers_;  // by latent, in its part
+};
 
 // The wanted latents that no evidence descends from.
 std::vector<std::uint32_t> loose_latents(const Graph& graph);

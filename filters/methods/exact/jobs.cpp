@@ -58,7 +58,7 @@ class Planner {
   void consider(Job& job, const Order& order, bool new_kind) const {
     const auto schedule = std::make_shared<Schedule>(make_schedule(job.graph, order, INFINITY, work_ / 8));
     if (std::isinf(schedule->sparse_cost)) return;
-    const bool fits = 24 * schedule->largest_tensor < static_cast<double>(limits_.memory);
+    const bool fits = schedule->tensors_fit(limits_.memory);
     if (fits && (!job.dense || schedule->dense_cost < job.dense->dense_cost)) job.dense = schedule;
     if (new_kind || job.sparse.size() < max_sparse_orders) {
       job.sparse.push_back(schedule);

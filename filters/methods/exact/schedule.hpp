@@ -22,6 +22,11 @@ struct Schedule {
   double sparse_cost = 0;
   double dense_cost = 0;
   double largest_tensor = 0;
+
+  // A product and its two factors are held at once.
+  [[nodiscard]] bool tensors_fit(std::size_t bytes) const {
+    return 24 * largest_tensor < static_cast<double>(bytes);
+  }
 };
 
 // Latents that the order leaves out stay. So do those whose join would have over `max_rows` rows.
