@@ -1,4 +1,5 @@
 // Items per second are particle-steps for the samplers, and steps for everything else.
+#include <absl/strings/str_split.h>
 #include <benchmark/benchmark.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -9,13 +10,18 @@
 namespace lpf {
 namespace {
 
+Instance instance_of(const std::string& name, const FamilyValues& values, std::size_t steps,
+                     std::uint64_t seed) {
+  const std::vector<Family> families = built_in_families();
+  return std::ranges::find(families, name, &Family::name)->generate(values, steps, seed);
+}
+
 // Several models, since one random model says little of the family.
 std::vector<Episode> episodes(const std::string& name, const FamilyValues& values, std::size_t steps,
                               std::size_t count) {
-  const std::vector<Family> families = built_in_families();
   std::vector<Episode> made;
   for (std::uint64_t seed = 0; seed < count; ++seed) {
-    const Instance instance = std::ranges::find(families, name, &Family::name)->generate(values, steps, seed);
+    const Instance instance = instance_of(name, values, steps, seed);
     simulate(made.emplace_back(load_model(instance.sources)), steps, seed, instance.walk);
   }
   return made;
@@ -87,6 +93,52 @@ BENCHMARK(auto_on_briefcase)
     ->Args({20, 200, 2})
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
+
+// Items per second are combinations.
+void load_and_ground(benchmark::State& state) {
+  const Instance safe = instance_of("safe", {{"combinations", state.range(0)}, {"accuracy", 0.9}}, 0, 1);
+  while (state.KeepRunning()) benchmark::DoNotOptimize(Episode(load_model(safe.sources)));
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+}
+BENCHMARK(load_and_ground)->ArgName("combinations")->Arg(10)->Arg(10'000)->Unit(benchmark::kMillisecond);
+
+Instance briefcase(std::int64_t items) {
+  return instance_of("briefcase", {{"items", items}, {"rooms", 4}, {"accuracy", 0.9}}, 0, 1);
+}
+
+void simulation(benchmark::State& state) {
+  const Instance instance = briefcase(state.range(0));
+  const Episode start(load_model(instance.sources));
+  while (state.KeepRunning()) {
+    Episode episode = start;
+    benchmark::DoNotOptimize(simulate(episode, 1000, 1, instance.walk));
+  }
+  state.SetItemsProcessed(state.iterations() * 1000);
+}
+BENCHMARK(simulation)->ArgName("items")->Arg(3)->Arg(100)->Unit(benchmark::kMillisecond);
+
+// Every marginal after every line, as a program that watches a log would ask.
+void stream(benchmark::State& state) {
+  const Instance instance = briefcase(state.range(0));
+  const Episode start(load_model(instance.sources));
+  Episode walked = start;
+  const std::vector<std::string> lines =
+      absl::StrSplit(simulate(walked, 100, 1, instance.walk).trace, '\n', absl::SkipEmpty());
+  const Method method = find_method(built_in_methods(), "auto");
+  tbb::task_arena arena(1);
+  const auto follow = [&] {
+    Episode episode = start;
+    const std::unique_ptr<Filter> filter = method.make(episode, {});
+    for (const std::string& line : lines) {
+      episode.append({"log", line});
+      filter->advance();
+      benchmark::DoNotOptimize(filter->estimate(episode.fluents()));
+    }
+  };
+  while (state.KeepRunning()) arena.execute(follow);
+  state.SetItemsProcessed(state.iterations() * 100);
+}
+BENCHMARK(stream)->ArgName("items")->Arg(3)->Arg(15)->Unit(benchmark::kMillisecond);
 
 // One particle's likeliest outcomes substituted through a trace, with nothing cached.
 void regression(benchmark::State& state) {
