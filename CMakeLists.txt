@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(lpf VERSION 0.1.0 DESCRIPTION "Belief tracking by logical particle filtering" LANGUAGES C CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "lpf needs GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}; see docs/install.md")
+endif()
 
 option(LPF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LPF_RUNNER "Build the command line and the runner; they need HDF5" ${PROJECT_IS_TOP_LEVEL})
@@ -10,7 +14,7 @@ set(LPF_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or threa
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -21,8 +25,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${LPF_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC 12 raises these inside the strings and vectors of the standard library and Abseil.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-uninitialized -Wno-stringop-overflow -Wno-array-bounds)
+  # Abseil's inlined vectors copy their unused room on purpose.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-uninitialized)
 endif()
 if(LPF_SANITIZE)
   add_compile_options(-fsanitize=${LPF_SANITIZE} -fno-sanitize-recover=all -g1)

@@ -4,9 +4,9 @@ name: lpf
 channels:
   - conda-forge
 dependencies:
-  - c-compiler
-  - cxx-compiler
-  - cmake
+  - gcc>=16
+  - gxx>=16
+  - cmake>=4.4
   - ninja
   - tbb-devel
   - libabseil

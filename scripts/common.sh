@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and .ci/run share.
+# What the scripts here and .ci/run share.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Installs whatever is missing from the named lists in scripts/.
@@ -17,6 +17,11 @@ install_packages() {
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get update >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Left to itself, clang takes the standard library of the system's GCC, which may be too old.
+gcc_library_for_clang() {
+  echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"
 }
 
 # build TARGET [CMAKE_OPTION...]

@@ -72,7 +72,7 @@ class Tokens {
   }
 
  private:
-  static bool is_mark(char byte) { return std::string_view("{}()[]|;").find(byte) != std::string_view::npos; }
+  static bool is_mark(char byte) { return std::string_view("{}()[]|;").contains(byte); }
   static bool ends_word(std::string_view rest) {
     return is_mark(rest[0]) || rest[0] == ',' || space_length(rest) > 0 || rest.starts_with("//") ||
            rest.starts_with("/*");
@@ -212,7 +212,7 @@ class NetReader {
     std::size_t rows = 1;
     for (tokens_.accept("|"); !tokens_.accept(")");) {
       const std::size_t parent = read_node();
-      if (std::ranges::count(node.parents, parent) > 0)
+      if (std::ranges::contains(node.parents, parent))
         tokens_.fail(place, "'" + nodes_[parent].name + "' is listed twice");
       node.parents.push_back(parent);
       rows *= nodes_[parent].states.size();

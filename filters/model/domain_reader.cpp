@@ -108,10 +108,10 @@ class DomainReader {
     std::vector<std::string_view> seen;
     for (std::size_t i = 2; i < section.items.size(); i += 2) {
       const Expression& key = section.items[i];
-      if (std::ranges::count(keys, key.word) == 0)
+      if (!std::ranges::contains(keys, key.word))
         reader_.unknown(key, "or unsupported part of an action", keys);
       if (i + 1 == section.items.size()) reader_.fail(key, fmt::format("nothing follows '{}'", key.word));
-      if (std::ranges::count(seen, key.word) > 0)
+      if (std::ranges::contains(seen, key.word))
         reader_.fail(key, fmt::format("'{}' is given twice", key.word));
       if (key.word != ":observe") seen.emplace_back(key.word);
       if (key.word != ":parameters") continue;

@@ -15,7 +15,7 @@ constexpr std::size_t max_variables = 200;  // in scope at once
 constexpr std::size_t max_either = 200;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 const Expression& name_of(const Expression& expression) {

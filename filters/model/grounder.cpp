@@ -20,7 +20,7 @@ void Grounder::spend() {
 }
 
 const std::vector<Atom>& Grounder::possible_atoms(std::uint32_t predicate) {
-  if (std::ranges::find(consulted_, predicate) == consulted_.end()) consulted_.push_back(predicate);
+  if (!std::ranges::contains(consulted_, predicate)) consulted_.push_back(predicate);
   return atoms.possible_atoms(predicate);
 }
 
@@ -82,7 +82,7 @@ Formula Grounder::condition(const Condition& condition, Binding& binding) {
 // Returns false if the guard is fully bound and fails.
 bool Grounder::narrow(const Guard& guard, const Binding& binding, Match& best) {
   const Fact fact{guard.predicate, binding.of(guard.terms)};
-  if (std::ranges::count(fact.arguments, Binding::unbound) == 0) return atom(fact) != never;
+  if (!std::ranges::contains(fact.arguments, Binding::unbound)) return atom(fact) != never;
   const Relation* tuples = relation(guard.predicate);
   if (tuples == nullptr) return true;
   if (tuples->size() < best.count) best = {&guard, tuples, nullptr, tuples->size()};

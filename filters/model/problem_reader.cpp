@@ -75,7 +75,7 @@ class ProblemReader {
                                          ":hidden",      ":horizon",      ":discount"};
     if (!section.is_list() || section.head().empty())
       reader_.expected(section, "a section such as (:init ...)");
-    if (std::ranges::count(known, section.head()) == 0)
+    if (!std::ranges::contains(known, section.head()))
       reader_.unknown(section.items[0], "or unsupported section", known);
     if (section.head() == ":objects") reader_.declare_objects(section.arguments());
   }

@@ -32,7 +32,7 @@ std::vector<Ride> find_rides(std::span<const Change> changes, const Atoms& atoms
     const Tuple& held = atoms.fact(formulas.node(guard).first).arguments;
     const Tuple& objects = atoms.fact(change.atom).arguments;
     const auto* const place =
-        std::ranges::find_if(objects, [&](Object object) { return std::ranges::count(held, object) == 0; });
+        std::ranges::find_if(objects, [&](Object object) { return !std::ranges::contains(held, object); });
     const auto deleted = without(change.guards[0], guard, formulas);
     const auto added = without(change.guards[1], guard, formulas);
     if (place == objects.end() || !deleted || !added) return std::nullopt;

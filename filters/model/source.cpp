@@ -20,7 +20,7 @@ std::size_t distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
     older.swap(old);
     old.swap(row);
@@ -46,7 +46,7 @@ Source read_source(const std::filesystem::path& path) {
   std::array<char, 1 << 16> block;
   while (input.read(block.data(), block.size()) || input.gcount() > 0) {
     const std::string_view part(block.data(), input.gcount());
-    if (part.find('\0') != std::string_view::npos) {
+    if (part.contains('\0')) {
       throw InputError(
           located(source.name, {}, "holds NUL bytes, so it is binary or UTF-16; save it as UTF-8"));
     }

@@ -9,7 +9,7 @@ namespace lpf {
 std::string write_condition(const Model& model, const Condition& condition, const Binding& binding) {
   constexpr std::array heads{"", "=", "not", "and", "or", "forall", "exists", "exactly"};
   const Vocabulary& vocabulary = model.vocabulary;
-  std::string text = fmt::format("({}", heads.at(static_cast<std::size_t>(condition.kind)));
+  std::string text = fmt::format("({}", heads.at(std::to_underlying(condition.kind)));
   if (condition.kind == Condition::Kind::atom) text += model.domain->predicate_names[condition.index];
   if (condition.kind == Condition::Kind::exactly) text += fmt::format(" {}", condition.index);
   if (condition.kind == Condition::Kind::forall || condition.kind == Condition::Kind::exists) {

@@ -59,8 +59,7 @@ double seconds_of(const Json& repetition) {
   if (!units.contains(unit.as_text())) unit.fail(fmt::format("unknown time unit '{}'", unit.text));
   // CPU time suffers less from other programs, but a case may ask for the clock on the wall.
   const std::string& name = repetition.at("name").as_text();
-  const bool wall =
-      name.find("/real_time") != std::string::npos || name.find("/manual_time") != std::string::npos;
+  const bool wall = name.contains("/real_time") || name.contains("/manual_time");
   return repetition.at(wall ? "real_time" : "cpu_time").as_number(0, 1e300) * units.at(unit.text);
 }
 
@@ -118,7 +117,7 @@ std::vector<double> Group::values(double Measurement::* measure) const {
 
 StatusCounts Group::counts() const {
   StatusCounts counts{};
-  for (const Measurement& run : runs) ++counts[static_cast<std::size_t>(run.status)];
+  for (const Measurement& run : runs) ++counts[std::to_underlying(run.status)];
   return counts;
 }
 
@@ -199,7 +198,7 @@ Experiment read_sweep_results(const std::filesystem::path& path) {
       }
       std::vector<std::string>& messages = experiment.messages;
       if (ended != Status::ok && ended != Status::collapsed && messages.size() < messages_kept &&
-          std::ranges::find(messages, message.text(row)) == messages.end()) {
+          !std::ranges::contains(messages, message.text(row))) {
         messages.emplace_back(message.text(row));
       }
     }

@@ -70,7 +70,7 @@ std::string figure_data(std::span<const Experiment> experiments, bool with_pdf) 
     const Interval error = group.error();
     const Interval seconds = group.seconds();
     const auto runs = static_cast<double>(group.runs.size());
-    const auto answered = static_cast<double>(group.counts()[static_cast<std::size_t>(Status::ok)]);
+    const auto answered = static_cast<double>(group.counts()[std::to_underlying(Status::ok)]);
     Json line(Json::Kind::list);
     line.items = {text_list(labels),
                   group.by_truth ? 1.0 : 0.0,

@@ -78,7 +78,7 @@ std::string lost_runs(const Experiment& experiment) {
   TextTable table{"The cases in which some run gave no answer.", {"case", "outcome"}, {}, 2};
   for (const Group& group : experiment.groups) {
     const StatusCounts counts = group.counts();
-    if (counts[static_cast<std::size_t>(Status::ok)] == group.runs.size()) continue;
+    if (counts[std::to_underlying(Status::ok)] == group.runs.size()) continue;
     table.rows.push_back({experiment.describe(group, shown), describe(counts)});
   }
   std::string html = table.rows.empty() ? element("p", "Every run gave an answer.") : html_table(table);

@@ -55,8 +55,8 @@ std::string shown_number(double value, const char* form) {
 
 std::string error_cell(const Group& group) {
   const StatusCounts counts = group.counts();
-  const std::uint64_t collapsed = counts[static_cast<std::size_t>(Status::collapsed)];
-  const std::uint64_t others = group.runs.size() - counts[static_cast<std::size_t>(Status::ok)] - collapsed;
+  const std::uint64_t collapsed = counts[std::to_underlying(Status::collapsed)];
+  const std::uint64_t others = group.runs.size() - counts[std::to_underlying(Status::ok)] - collapsed;
   std::string cell = shown_number(group.error().value, group.by_truth ? "{:.4f}" : "{:.1e}");
   if (collapsed > 0) cell += fmt::format(" ({})", collapsed);
   if (others > 0) cell += fmt::format(" [{}]", others);

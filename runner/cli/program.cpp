@@ -137,7 +137,7 @@ int run_program(int argc, const char* const* argv, const Catalogue& catalogue) {
     apps.push_back(add_command(program, command));
     names.push_back(command.name.substr(0, command.name.find(' ')));
   }
-  if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
+  if (argc > 1 && argv[1][0] != '-' && !std::ranges::contains(names, argv[1])) {
     return fail(status::bad_input,
                 fmt::format("lpf: unknown command '{}'{}", argv[1], did_you_mean(argv[1], names)));
   }

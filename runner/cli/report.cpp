@@ -25,7 +25,7 @@ int report(const Arguments& arguments) {
   const auto commit_time = [](const Experiment& experiment) {
     return attribute(experiment.attributes, "commit_time");
   };
-  if (std::ranges::count(experiments, "", commit_time) == 0)
+  if (!std::ranges::contains(experiments, "", commit_time))
     std::ranges::stable_sort(experiments, {}, commit_time);
   if (experiments.size() == 1 && !experiments[0].is_sweep) {
     throw InputError(arguments.files[0] +

@@ -80,7 +80,7 @@ int print_summary(const fs::path& path) {
   if (coverage.unplanned > 0) {
     fmt::print(stderr, "It also keeps {} runs that this config no longer lists.\n", coverage.unplanned);
   }
-  if (coverage.counts[static_cast<std::size_t>(Status::impossible)] > 0) return status::impossible;
+  if (coverage.counts[std::to_underlying(Status::impossible)] > 0) return status::impossible;
   if (coverage.failures() == 0) return status::done;
   fmt::print(stderr, "{} runs failed; --retry does them again.\n", coverage.failures());
   return status::some_failed;

@@ -63,8 +63,8 @@ std::uint64_t number_after(const std::string& text, std::string_view key, std::u
 
 // Slurm expands % in a log's name, unless that has a backslash; then it only unescapes those.
 std::string log_pattern(const std::string& folder) {
-  return folder.find('\\') == std::string::npos ? absl::StrReplaceAll(folder, {{"%", "%%"}})
-                                                : absl::StrReplaceAll(folder, {{"\\", "\\\\"}});
+  return folder.contains('\\') ? absl::StrReplaceAll(folder, {{"\\", "\\\\"}})
+                               : absl::StrReplaceAll(folder, {{"%", "%%"}});
 }
 
 // The user's options come after ours where they may overrule us, and before where they may not.

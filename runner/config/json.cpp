@@ -60,8 +60,7 @@ class TreeBuilder {
     const std::size_t length = std::clamp<std::size_t>(rest.find_first_of(" \t\r\n,:]}"), 1, 40);
     // The library's text is "[...] parse error at line 1, column 2: ... - CAUSE; last read: ...".
     std::string_view cause = error.what();
-    cause.remove_prefix(cause.find(" - ") == std::string_view::npos ? cause.find("] ") + 2
-                                                                    : cause.find(" - ") + 3);
+    cause.remove_prefix(cause.contains(" - ") ? cause.find(" - ") + 3 : cause.find("] ") + 2);
     cause = cause.substr(0, cause.find("; last read"));
     if (after_comma_ && (rest[0] == ']' || rest[0] == '}')) cause = "remove the comma before it";
     if (rest[0] == '\'' || rest.starts_with("“")) cause = "text goes in plain double quotes";
@@ -92,7 +91,7 @@ class TreeBuilder {
         move_to(text_.find_first_of("\r\n", at_));
       } else if (rest.starts_with("/*") && rest.find("*/", 2) != std::string_view::npos) {
         move_to(text_.find("*/", at_ + 2) + 2);
-      } else if (std::string_view(separated ? " \t\r\n" : " \t\r\n,:").find(rest[0]) != std::string::npos) {
+      } else if (std::string_view(separated ? " \t\r\n" : " \t\r\n,:").contains(rest[0])) {
         after_comma_ |= rest[0] == ',';
         separated |= rest[0] == ',' || rest[0] == ':';
         move_to(at_ + 1);
@@ -148,7 +147,7 @@ std::string json_string(const std::string& text) {
 
 std::string_view kind_name(Json::Kind kind) {
   constexpr std::array names{"null", "true or false", "a number", "text in quotes", "a list", "an object"};
-  return names[static_cast<std::size_t>(kind)];
+  return names[std::to_underlying(kind)];
 }
 
 }  // namespace
@@ -191,7 +190,7 @@ void Json::expect(Kind wanted) const {
 
 const std::string& Json::as_text() const {
   expect(Kind::text);
-  if (text.find('\0') != std::string::npos) fail("text cannot hold '\\u0000'");
+  if (text.contains('\0')) fail("text cannot hold '\\u0000'");
   return text;
 }
 
@@ -207,7 +206,7 @@ double Json::as_number(double least, double most, bool whole) const {
 void Json::allow_keys(const std::vector<std::string>& known) const {
   expect(Kind::object);
   for (const Json& member : items) {
-    if (std::ranges::find(known, member.key) != known.end()) continue;
+    if (std::ranges::contains(known, member.key)) continue;
     std::string hint = did_you_mean(member.key, known);
     if (hint.empty()) hint = fmt::format("; the keys here are {}", fmt::join(known, ", "));
     member.fail_at_key(fmt::format("unknown key '{}'{}", member.key, hint));

@@ -203,7 +203,7 @@ std::vector<Results::Row> Results::ordered_rows(const std::string& table) const 
 
 Table Results::gather(const std::string& table, const Shape& shape, std::span<const Row> rows) const {
   std::vector<std::uint32_t> by_place(rows.size());
-  std::iota(by_place.begin(), by_place.end(), 0);
+  std::ranges::iota(by_place, 0);
   std::ranges::sort(by_place, {},
                     [&](std::uint32_t i) { return std::uint64_t{rows[i].file} << 32 | rows[i].row; });
 

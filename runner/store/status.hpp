@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace lpf::runner {
 
@@ -16,7 +17,7 @@ inline constexpr std::array<std::string_view, 7> status_names{"ok",     "collaps
 using StatusCounts = std::array<std::uint64_t, status_names.size()>;
 
 constexpr std::string_view name_of(Status status) {
-  return status_names[static_cast<std::size_t>(status)];
+  return status_names[std::to_underlying(status)];
 }
 
 constexpr Status status_named(std::string_view name) {

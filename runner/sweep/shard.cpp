@@ -34,7 +34,7 @@ Share::Share(const Sweep& sweep, Shard shard) : shard_(shard), dealt_before_(swe
     }
   }
   std::vector<std::size_t> order(costs.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t scenario) { return costs[scenario]; });
   std::uint64_t dealt = 0;
   for (const std::size_t scenario : order) {

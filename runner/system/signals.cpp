@@ -1,6 +1,7 @@
 #include "runner/system/signals.hpp"
 
 #include <csignal>
+#include <initializer_list>
 
 namespace lpf::runner {
 

@@ -133,7 +133,7 @@ def test_the_script_that_benchmarks_two_revisions(root, binary, tmp_path):
         (tmp_path / folder).mkdir()
     shutil.copy(root / "scripts/benchmark", tmp_path / "scripts")
     (tmp_path / "CMakeLists.txt").write_text(
-        """cmake_minimum_required(VERSION 3.22)
+        """cmake_minimum_required(VERSION 4.4)
         project(stand_in NONE)
         add_subdirectory(targets)"""
     )

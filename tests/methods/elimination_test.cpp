@@ -130,7 +130,7 @@ TEST(Elimination, SplitsMarginalsThatOnlyTangleEachOther) {
   ASSERT_EQ(found.probabilities.size(), 40 + 40 * 39);
   for (std::size_t i = 0; i < found.probabilities.size(); ++i) {
     const std::string name = episode.fluent_name(i);
-    const double first = name.find(" b0 ") != std::string::npos || name == "(bit b0)" ? 0.8 : 0.5;
+    const double first = name.contains(" b0 ") || name == "(bit b0)" ? 0.8 : 0.5;
     const double second = name.starts_with("(bit") ? 1 : name.ends_with(" b0)") ? 0.2 : 0.5;
     EXPECT_NEAR(found.probabilities[i], first * second, 1e-12) << name;
   }

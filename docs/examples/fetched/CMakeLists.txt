@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(fetched_example CXX)
 
 set(LPF_URL "" CACHE STRING "The git URL of lpf")

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(installed_example CXX)
 
 find_package(lpf 0.1 REQUIRED COMPONENTS runner)

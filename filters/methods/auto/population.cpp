@@ -25,7 +25,7 @@ double dot(const double* chances, const Outlook& outlook) {
 
 void Population::Distributions::number_rows() {
   rows.resize(chances.size() / settings);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   promise.clear();
 }
 

@@ -94,7 +94,7 @@ class Shape::Compiler {
     Values found;
     for (const Latent parent : factor.parents) {
       if (const ClusterNumber cluster = home(parent).cluster;
-          cluster != no_cluster && std::ranges::count(found, cluster) == 0)
+          cluster != no_cluster && !std::ranges::contains(found, cluster))
         found.push_back(cluster);
     }
     return found;
@@ -164,7 +164,7 @@ class Shape::Compiler {
       if (!outlook.parents.empty()) place.outlook = std::move(outlook.parents[i]);
     }
     for (std::uint32_t member = 0; member < before.members.size(); ++member) {
-      if (std::ranges::count(dying, before.members[member]) == 0) key.kept.push_back(member);
+      if (!std::ranges::contains(dying, before.members[member])) key.kept.push_back(member);
     }
     const auto outcomes = [&](std::uint32_t context, const Values& setting) {
       if (operation.walked != nullptr)

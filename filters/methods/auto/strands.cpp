@@ -20,7 +20,7 @@ Values hard_parents(const Kernel& kernel) {
     if (node.parent == Kernel::leaf) std::sort(key.begin() + 1, key.end());
     const bool soft =
         node.parent != Kernel::leaf && std::count(key.begin() + 1, key.end(), key[1]) == node.count;
-    if (!soft && node.parent != Kernel::leaf && std::ranges::count(hard, node.parent) == 0)
+    if (!soft && node.parent != Kernel::leaf && !std::ranges::contains(hard, node.parent))
       hard.push_back(node.parent);
     pattern_of.push_back(soft ? key[1] : patterns.try_emplace(key, patterns.size()).first->second);
   }

@@ -65,7 +65,7 @@ class Tabulator {
   bool describe(const Factor& factor, Values& moving, std::vector<std::uintptr_t>& shape) const {
     bool any_fixed = false;
     const auto note = [&](Latent latent) {
-      if (!is_fixed_[latent] && std::ranges::count(moving, latent) == 0) moving.push_back(latent);
+      if (!is_fixed_[latent] && !std::ranges::contains(moving, latent)) moving.push_back(latent);
       shape.push_back(is_fixed_[latent] ? 2 * latent + 1
                                         : 2 * (std::ranges::find(moving, latent) - moving.begin()));
       any_fixed = any_fixed || is_fixed_[latent];

@@ -293,7 +293,7 @@ Tensor Contractor::contract(Tensor& left, Tensor& right, absl::FunctionRef<bool(
   Tensor made = plan_->run(many, few, limits_);
   if (in_two_steps) {
     const Tensor one = Tensor::one();
-    plan_->list_loops(made, one, [&](Latent latent) { return std::ranges::count(finally_kept, latent) > 0; });
+    plan_->list_loops(made, one, [&](Latent latent) { return std::ranges::contains(finally_kept, latent); });
     made = plan_->run(made, one, limits_);
   }
   made.scale = many.scale * few.scale;

@@ -161,7 +161,7 @@ class DenseRun {
         return entries;
       });
       Operand result = multiply({std::move(first), std::move(second)}, [&](Latent latent) {
-        return std::ranges::count(kept, latent) > 0 ||
+        return std::ranges::contains(kept, latent) ||
                std::ranges::any_of(operands, [&](const Operand& other) { return other.tensor.has(latent); });
       });
       if (operands.empty()) return result;
@@ -197,7 +197,7 @@ class DenseRun {
     for (const auto half : {asked.first(asked.size() / 2), asked.subspan(asked.size() / 2)}) {
       if (half.empty()) continue;
       Tensor joint =
-          contract(inside, outside, [&](Latent latent) { return std::ranges::count(half, latent) > 0; });
+          contract(inside, outside, [&](Latent latent) { return std::ranges::contains(half, latent); });
       if (half.size() > 1) {
         report(joint, one_, half, marginals);
         continue;

@@ -15,7 +15,7 @@ void Joiner::arrange(std::span<const Table* const> inputs) {
   stage_count_ = inputs.size();
   if (stages_.size() < stage_count_) stages_.resize(stage_count_);
   absl::InlinedVector<std::size_t, 16> left(inputs.size());
-  std::iota(left.begin(), left.end(), 0);
+  std::ranges::iota(left, 0);
   absl::InlinedVector<std::size_t, 16> known;
   RowLayout layout;
   joint_.scope.clear();

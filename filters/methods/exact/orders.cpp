@@ -140,7 +140,7 @@ Order time_order(const Graph& graph) {
     for (const std::uint32_t latent : graph.scopes[piece]) last_use[latent] = piece;
   }
   Order order(last_use.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::uint32_t latent) { return last_use[latent]; });
   return order;
 }

@@ -166,7 +166,7 @@ class Scheduler {
           holders_[*std::ranges::min_element(scope, {}, [&](auto latent) { return counts_[latent]; })];
       auto* const cover = std::ranges::find_if(holders, [&](std::uint32_t other) {
         const auto covered = [&](std::uint32_t latent) {
-          return std::ranges::count(items_[other].scope, latent) > 0;
+          return std::ranges::contains(items_[other].scope, latent);
         };
         return other != item && !items_[other].used && std::ranges::all_of(scope, covered);
       });

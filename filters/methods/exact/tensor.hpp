@@ -2,6 +2,7 @@
 // faster than a Table, for an entry is found by arithmetic and is a plain double.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "filters/methods/exact/table.hpp"
@@ -28,7 +29,7 @@ struct Tensor {
   static Tensor zeros(Axes axes);
   static Tensor one();
 
-  [[nodiscard]] bool has(Latent latent) const { return std::ranges::count(axes, latent, &Axis::latent) > 0; }
+  [[nodiscard]] bool has(Latent latent) const { return std::ranges::contains(axes, latent, &Axis::latent); }
   [[nodiscard]] double bytes() const { return 8 * static_cast<double>(size); }
   // Makes the bounds tight.
   void measure();

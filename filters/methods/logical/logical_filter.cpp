@@ -72,7 +72,7 @@ class LogicalFilter final : public Filter {
   // A block that runs out of nodes is done again after a collection, from the same random stream.
   void for_blocks(std::size_t count, absl::FunctionRef<void(std::size_t, Mover&)> work) {
     std::vector<std::size_t> left(count);
-    std::iota(left.begin(), left.end(), 0);
+    std::ranges::iota(left, 0);
     for (bool again = false;; again = true) {
       std::atomic<bool> full = false;
       const auto attempt = [&](std::size_t i) {

@@ -220,7 +220,7 @@ class KernelCompiler::Expansion {
   // same sets again and with them the same kernels.
   void number_values() {
     Values order(valuations_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, [&](auto left, auto right) { return valuations_[left] < valuations_[right]; });
     Values number(order.size());
     absl::InlinedVector<Values, 4> holds_at(spec_->circuit.outputs.size());

@@ -32,7 +32,7 @@ void Riders::add(const Ride& ride) {
                      !guard.passengers.empty() || !guard.links.empty() ||
                      (rider.party != no_party && (rider.links.empty() || rider.party != known)) ||
                      (guard.party != no_party && guard.party != known);
-  if (clash || std::ranges::count(rider.links, ride.guard, &Link::guard) > 0) return;
+  if (clash || std::ranges::contains(rider.links, ride.guard, &Link::guard)) return;
   if (known != no_party && guard.party == no_party && parties_[known].guards.size() == max_guards) return;
   const PartyNumber party = known != no_party ? known : parties_.size();
   if (known == no_party) parties_.emplace_back();

@@ -31,7 +31,7 @@ std::vector<Pattern> liftings(const Experience& experience, const Fact& fact, Ev
   Tuple binding = event.step->binding;
   std::vector<Pattern> patterns{{fact.predicate}};
   for (const Object object : fact.arguments) {
-    if (object >= experience.constant_count && std::ranges::count(binding, object) == 0) {
+    if (object >= experience.constant_count && !std::ranges::contains(binding, object)) {
       binding.push_back(object);
       event.filler.push_back(object);
     }

@@ -104,8 +104,7 @@ class EffectLearner {
                         domain.predicate_names[predicate], most_bindings));
       }
       std::string name = "?x";
-      for (int n = 2; std::ranges::count(quantifier.scope.names, name) > 0; ++n)
-        name = fmt::format("?x{}", n);
+      for (int n = 2; std::ranges::contains(quantifier.scope.names, name); ++n) name = fmt::format("?x{}", n);
       const Variable& like = domain.predicates[predicate].parameters[slot_of(change, declarations.size())];
       declarations.push_back(declaration(domain.vocabulary, name, like.types));
       quantifier.scope.names.push_back(name);
@@ -167,7 +166,7 @@ class EffectLearner {
     for (const Pattern& pattern : patterns) {
       Column column;
       for (const Instance& row : rows) column.push_back(value_before(experience_, pattern, row));
-      if (std::ranges::count(column, Truth::yes) == 0 || std::ranges::count(column, Truth::no) == 0) continue;
+      if (!std::ranges::contains(column, Truth::yes) || !std::ranges::contains(column, Truth::no)) continue;
       theory.contexts.push_back(pattern);
       cases.contexts.push_back(std::move(column));
     }

@@ -126,7 +126,7 @@ class TraceReader {
       note(formula.items[1], !holds);
     } else if (head == (holds ? "and" : "or") || (formula.is_list() && formula.items.empty())) {
       for (const Expression& part : formula.arguments()) note(part, holds);
-    } else if (std::ranges::count(compound, head) > 0) {
+    } else if (std::ranges::contains(compound, head)) {
       ++experience_.ignored_items;
     } else {
       declare(formula, signature_.predicate_names, signature_.predicates);

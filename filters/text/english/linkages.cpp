@@ -106,7 +106,7 @@ std::vector<Tagging> LinkGrammar::taggings(std::vector<Token>& tokens, bool ques
     const auto linkage = owned(linkage_create(i, sentence.get(), options.get()), linkage_delete);
     if (!linkage) continue;
     std::vector<Tag> tags = read_linkage(linkage.get(), starts, tokens);
-    if (std::ranges::find(result, tags, &Tagging::tags) != result.end()) continue;
+    if (std::ranges::contains(result, tags, &Tagging::tags)) continue;
     const double cost = sentence_disjunct_cost(sentence.get(), i) - sentence_disjunct_cost(sentence.get(), 0);
     result.push_back({std::move(tags), cost});
   }

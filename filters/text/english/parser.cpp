@@ -117,7 +117,7 @@ class Search {
       if (tokens_[i].open && tags[i] != Tag::name) cost += costs_[i][static_cast<std::size_t>(tags[i])];
     }
     if (!candidates_.empty() && cost > best().cost + kept_within) return;
-    if (std::ranges::find(candidates_, tags, &Candidate::tags) != candidates_.end()) return;
+    if (std::ranges::contains(candidates_, tags, &Candidate::tags)) return;
     ClauseBuilder builder(tokens_, chunk(tokens_, tags), question_);
     Parse parse = builder.build();
     candidates_.push_back({tags, std::move(parse), builder.faults(), cost + fault_cost * builder.faults()});

@@ -112,8 +112,7 @@ void Lexicon::add_verbnet(const std::filesystem::path& folder) {
     // "pour-9.5" belongs to the frame that names 9.5, or else 9.
     std::string number = document.child("VNCLASS").attribute("ID").value();
     number.erase(0, number.find('-') + 1);
-    while (!verbnet_classes_.contains(number) && number.find('.') != std::string::npos)
-      number.erase(number.rfind('.'));
+    while (!verbnet_classes_.contains(number) && number.contains('.')) number.erase(number.rfind('.'));
     if (!verbnet_classes_.contains(number)) continue;
     for (const pugi::xpath_node& member : document.select_nodes("//MEMBER")) {
       std::vector<std::string>& frames = frames_[replaced(member.node().attribute("name").value(), '_', ' ')];

@@ -50,7 +50,7 @@ std::string term_for(std::string_view phrase, const WordNet& wordnet) {
 Assertions read_assertions(const Source& source, const WordNet& wordnet) {
   Assertions assertions;
   for_each_row(source, [&](const Row& row) {
-    Pair pair = row.line.find("/r/") != std::string_view::npos ? from_edge(row) : from_sentence(row.line);
+    Pair pair = row.line.contains("/r/") ? from_edge(row) : from_sentence(row.line);
     if (pair.first.empty() && row.fields.size() > 1 && !row.line.starts_with('/')) {
       pair = Pair(row.fields[0], row.fields[1]);
     }

@@ -91,7 +91,7 @@ class Summary {
       for (const std::size_t e : gone) locations.insert(histories_[e][gone_at - 1].location);
       for (const std::size_t e : made) locations.insert(histories_[e][made_at].location);
       const auto& earlier = goes ? gone : made;
-      std::erase_if(goes ? made : gone, [&](std::size_t e) { return std::ranges::count(earlier, e) > 0; });
+      std::erase_if(goes ? made : gone, [&](std::size_t e) { return std::ranges::contains(earlier, e); });
       if (gone.empty() || made.empty()) continue;
       Slot places;
       for (const std::string& location : locations) places.push_back({normal_place(location)});

@@ -145,7 +145,7 @@ void add_places(const Reading& reading, std::size_t entity, const History& histo
     for (const Candidate& candidate : place_candidates(reading, entity, moment, change)) {
       places.add(candidate.cues, normal_place(candidate.location) == wanted ? 1 : 0);
     }
-    if (std::ranges::count(places.groups.back(), 1, &Example::label) == 0) places.groups.pop_back();
+    if (!std::ranges::contains(places.groups.back(), 1, &Example::label)) places.groups.pop_back();
   }
 }
 

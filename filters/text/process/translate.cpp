@@ -68,7 +68,7 @@ class Translator {
     std::vector<Translation::Place>& listed = thread.moments[moment].places;
     for (auto& [name, share] : shares) {
       const std::string object = objects_.name(name, "place");
-      if (std::ranges::count(listed, object, &Translation::Place::object) == 0)
+      if (!std::ranges::contains(listed, object, &Translation::Place::object))
         listed.push_back({object, name});
       name = object;
       share /= total;

@@ -216,7 +216,8 @@ Answers Answerer::about_event(const Question& question) {
   if (question.word == "how") return how_done(found[0]);
   if (question.word == "when") {
     const std::string& time = found[0].event->clause().time;
-    return time.empty() ? Answers() : Answers{{time, chance_of(*found[0].event)}};
+    if (time.empty()) return {};
+    return {{time, chance_of(*found[0].event)}};
   }
   return where_done(found[0]);
 }
@@ -246,7 +247,8 @@ Answers Answerer::who_or_what(const Question& question, const std::vector<Match>
     }
   }
   if (question.counts()) return {{sure.empty() ? "none" : number_word(sure.size()), 1}};
-  return sure.empty() ? answers : Answers{{listed(sure), 1}};
+  if (sure.empty()) return answers;
+  return {{listed(sure), 1}};
 }
 
 Answers Answerer::where_done(const Match& match) {

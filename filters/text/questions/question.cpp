@@ -226,8 +226,7 @@ class QuestionReader {
   void find_candidates(Question& question) {
     const Id unknown = *question.unknown;
     const std::string& formula = question.formula;
-    const bool spatial =
-        formula.find("(at ") != std::string::npos || formula.find("(holds ") != std::string::npos;
+    const bool spatial = formula.contains("(at ") || formula.contains("(holds ");
     const char* type = cast_.is(unknown, "person")  ? "agent"
                        : !spatial                   ? "object"
                        : cast_.is(unknown, "place") ? "place"

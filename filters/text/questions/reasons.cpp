@@ -70,14 +70,16 @@ Answers Answerer::why(const Question& question) {
       const Event* last = *std::prev(own);
       const bool circumstance = last->scene.roles["?agent"] != agent || !last->asserted() ||
                                 among(last->meaning.frame, "be nothing see");
-      return circumstance ? Answers{{retold(last->clause()), chance_of_guess}} : Answers();
+      if (!circumstance) return {};
+      return {{retold(last->clause()), chance_of_guess}};
     }
   }
   // A state is explained by the event that brought it about.
   if (question.formula.empty() || chance(question.formula, timeline_.now()) < 0.5) return {};
   for (const Event* event : timeline_.events() | std::views::reverse) {
     if (chance(question.formula, timeline_.before(*event)) >= 0.5) continue;
-    return event->meaning.frame == "be" ? Answers() : Answers{{retold(event->clause()), chance_of(*event)}};
+    if (event->meaning.frame == "be") return {};
+    return {{retold(event->clause()), chance_of(*event)}};
   }
   return {};
 }
@@ -91,7 +93,7 @@ Answers Answerer::diagnosis() {
   for (const auto& [atom, prior, posterior] : timeline_.revisions()) {
     const bool told =
         contains(timeline_.lines() | std::views::transform(&TraceLine::text), "(:observe " + atom + ')');
-    if (!told && posterior - prior > least_revision && open.find(atom) != std::string::npos)
+    if (!told && posterior - prior > least_revision && open.contains(atom))
       answers.push_back({in_words(atom), posterior});
   }
   return answers;

@@ -103,7 +103,8 @@ Answers Answerer::whether(const Question& question, Moment moment) {
   const bool lost = holds > negligible && holds < 0.5 && question.formula.starts_with("(or (at ") &&
                     !subject.empty() && cast_.is(subject[0], "agent") &&
                     chance(call_text("at", {name(subject[0]), "elsewhere"}), moment) > 0.5;
-  return lost ? Answers{{"maybe", holds}} : yes_or_no(holds);
+  if (lost) return {{"maybe", holds}};
+  return yes_or_no(holds);
 }
 
 Answers Answerer::which(const Question& question, Moment moment) {

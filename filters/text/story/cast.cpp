@@ -364,7 +364,8 @@ std::vector<Referent> Cast::resolve(const Phrase& phrase, const Slot& slot) {
     Phrase spelt = phrase;
     spelt.head = entities_[*last].nouns[0];
     spelt.text = (phrase.modifiers.empty() ? "" : phrase.modifiers[0] + ' ') + spelt.head;
-    return spelt.head == "one" ? std::vector<Referent>{{{*last}}} : resolve(spelt, slot);
+    if (spelt.head != "one") return resolve(spelt, slot);
+    return {Referent{{*last}}};
   }
   std::optional<Id> owner;
   if (!phrase.owner.empty()) {

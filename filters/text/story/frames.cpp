@@ -165,8 +165,7 @@ bool Interpreter::apply_step(const Expression& step, const Roles& roles, Attempt
                                     [&](Id id) { return cast_.is(id, "place"); });
     return place == entity.stops.rend() || knowledge_.lexicon.listed("homes", lower(cast_[*place].text));
   }
-  if (head == ":particle")
-    return std::ranges::find(words, attempt.clause->particle, &Expression::word) != words.end();
+  if (head == ":particle") return std::ranges::contains(words, attempt.clause->particle, &Expression::word);
   if (head == ":observe" || head == ":presume") return apply_formula(step, roles, attempt);
   if (head == ":maybe" || head == ":later") {
     const std::size_t before = attempt.items.size();

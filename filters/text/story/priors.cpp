@@ -106,10 +106,8 @@ class PriorWriter {
   [[nodiscard]] bool is_given(const std::string& words) const {
     std::string node = words;
     for (std::size_t at = 0; (at = node.find(' ', at)) != std::string::npos;) node.replace(at, 1, "__");
-    return given_.find('(' + words + ')') != std::string::npos ||
-           given_.find('(' + words + ' ') != std::string::npos ||
-           given_.find(' ' + node + ' ') != std::string::npos ||
-           given_.find(' ' + node + "__") != std::string::npos;
+    return given_.contains('(' + words + ')') || given_.contains('(' + words + ' ') ||
+           given_.contains(' ' + node + ' ') || given_.contains(' ' + node + "__");
   }
 
   // Its usual places, and those first named closest to it in the text. Any other counts as

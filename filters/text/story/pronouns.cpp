@@ -103,8 +103,10 @@ std::vector<Referent> Cast::antecedents(const Phrase& pronoun, const Slot& slot)
     }
     return {{{person("I")}}};
   }
-  if (among(pronoun.head, "everyone everybody"))
-    return all("person").empty() ? std::vector<Referent>() : std::vector{Referent{all("person")}};
+  if (among(pronoun.head, "everyone everybody")) {
+    if (all("person").empty()) return {};
+    return {Referent{all("person")}};
+  }
   if (pronoun.gender == Gender::unknown && !pronoun.plural && !among(pronoun.head, "it its itself this that"))
     return {};
 

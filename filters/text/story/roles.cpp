@@ -79,7 +79,7 @@ class Binder {
     std::ranges::copy_if(taken_, std::back_inserter(company), [&](Id id) { return cast_.is(id, "agent"); });
     if (company.size() > clause_.subject.size() && company.size() > 1 && company[0] == doer &&
         (among(frame_, "go ride take bring meet enter follow") ||
-         std::ranges::count(clause_.adjuncts, "with", &Adjunct::preposition) > 0))
+         std::ranges::contains(clause_.adjuncts, "with", &Adjunct::preposition)))
       cast_.mention(company, {}, 1);
   }
 
