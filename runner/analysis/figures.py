@@ -315,7 +315,8 @@ def main() -> None:
     # Forked workers inherit the settings above, and this script, which is in no file.
     workers = max(1, min(len(plots), len(os.sched_getaffinity(0))))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        json.dump(list(pool.map(partial(files_of, styles=styles, formats=heading["formats"]), plots)), sys.stdout)
+        files = list(pool.map(partial(files_of, styles=styles, formats=heading["formats"]), plots))
+    json.dump(files, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -60,8 +60,9 @@ def model_cases(large: bool, seed: int) -> Iterator[Case]:
     stream = "briefcase-4x3x10000" if large else "briefcase-4x3x30"
     yield traced("filter --follow", f"{filtering} --follow", stream)
     walk = 100_000 if large else 300
-    yield Case("simulate --observe-all", f"{walk:,} steps", f"simulate {LAMPS} --steps {walk} --observe-all > walk")
-    yield Case("learn effects", f"{walk:,} steps", f"learn effects walk --domain {LAMPS}")
+    size = f"{walk:,} steps"
+    yield Case("simulate --observe-all", size, f"simulate {LAMPS} --steps {walk} --observe-all > walk")
+    yield Case("learn effects", size, f"learn effects walk --domain {LAMPS}")
 
 
 def sweep_cases(large: bool, seed: int) -> Iterator[Case]:

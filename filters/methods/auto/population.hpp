@@ -53,6 +53,10 @@ class Population {
     double mass = 0;
   };
 
+  static std::uint32_t value_in(Field field, std::uint64_t word) {
+    return (word & field.mask()) >> field.shift;
+  }
+
   [[nodiscard]] std::size_t size() const { return weights_.size(); }
   [[nodiscard]] Population mixed(std::span<const Field> fields, int bits, const Distributions* cluster) const;
   void absorb(Distributions& into, Distributions& other);
